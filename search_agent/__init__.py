@@ -6,36 +6,50 @@ from typing import TYPE_CHECKING, Any
 from search_agent.version import __version__
 
 if TYPE_CHECKING:
-    from search_agent.agent import SearchAgent, ask
+    from search_agent.adapters.records.receipts import audit
+    from search_agent.agent import SearchAgent
+    from search_agent.blocking import ask, check
     from search_agent.domain.claims import Turn
     from search_agent.domain.events import Event
+    from search_agent.domain.receipts.faults import Audit
+    from search_agent.domain.rechecking import Recheck
     from search_agent.domain.result import Result
     from search_agent.hookspecs import hookimpl
     from search_agent.interfaces.render.markdown import to_markdown
-    from search_agent.ports.errors import InvalidInput, SearchAgentError
+    from search_agent.ports.errors import InvalidInput, SearchAgentError, StoreUnavailable
 
 __all__ = [
+    "Audit",
     "Event",
     "InvalidInput",
+    "Recheck",
     "Result",
     "SearchAgent",
     "SearchAgentError",
+    "StoreUnavailable",
     "Turn",
     "__version__",
     "ask",
+    "audit",
+    "check",
     "hookimpl",
     "to_markdown",
 ]
 
 # Names load on first use, so that importing the package, and `--help`, stay instant.
 _HOMES = {
+    "Audit": "domain.receipts.faults",
     "Event": "domain.events",
     "InvalidInput": "ports.errors",
+    "Recheck": "domain.rechecking",
     "Result": "domain.result",
     "SearchAgent": "agent",
     "SearchAgentError": "ports.errors",
+    "StoreUnavailable": "ports.errors",
     "Turn": "domain.claims",
-    "ask": "agent",
+    "ask": "blocking",
+    "audit": "adapters.records.receipts",
+    "check": "blocking",
     "hookimpl": "hookspecs",
     "to_markdown": "interfaces.render.markdown",
 }

@@ -1,18 +1,17 @@
 """The library's way in. The command line is built on it too."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mapping
 from typing import Any, Self, Unpack
 
-from search_agent.application.request import Request
-from search_agent.assembly import ask_use_case, check_setup
+from search_agent.application.archive import Archive, take_up
+from search_agent.assembly import check_setup, conduct, recheck
 from search_agent.container import open_container
 from search_agent.domain.events import Event, EventSink
+from search_agent.domain.rechecking import Recheck
 from search_agent.domain.result import Result
-from search_agent.domain.text.inert import encodable
-from search_agent.options import RunOptions, check_options
-from search_agent.ports.errors import InvalidInput
+from search_agent.options import CheckOptions, PathLike, ResumeOptions, RunOptions, check_options
+from search_agent.orders import Clerk, order_to_resume
 
 
 class SearchAgent:
@@ -31,9 +30,16 @@ class SearchAgent:
         settings: Mapping[str, Any] | None = None,
         plugins: Iterable[object] = (),
     ) -> None:
-        self._container = open_container(
-            model=model, host=host, thinking=thinking, settings=settings, plugins=plugins
-        )
+        flags = {"model": model, "host": host, "thinking": thinking}
+        self._flags: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+        self._settings, self._plugins = settings, tuple(plugins)
+        self._container = open_container(**self._flags, settings=settings, plugins=self._plugins)
+        self._clerk = Clerk(self._container, self._flags)
+
+    @property
+    def runs(self) -> Archive:
+        """The saved runs."""
+        return self._container.archive()
 
     async def __aenter__(self) -> Self:
         return self
@@ -52,76 +58,76 @@ class SearchAgent:
         self, question: str, *, on_event: EventSink | None = None, **options: Unpack[RunOptions]
     ) -> Result:
         """`on_event` hears of each step as it happens, and may be called from any thread."""
-        return await self._run(question, False, on_event, options)
+        return await conduct(self._container, self._clerk.question("ask", question, options), on_event)
 
     async def judge(
         self, claim: str, *, on_event: EventSink | None = None, **options: Unpack[RunOptions]
     ) -> Result:
         """Judge an assertion whole. The verdict is that of the result's one claim."""
-        return await self._run(claim, True, on_event, options)
+        return await conduct(self._container, self._clerk.question("judge", claim, options), on_event)
 
-    async def _run(
-        self, question: str, is_assertion: bool, on_event: EventSink | None, options: RunOptions
+    async def check(
+        self,
+        text: str | bytes | None = None,
+        *,
+        file: PathLike | None = None,
+        on_event: EventSink | None = None,
+        **options: Unpack[CheckOptions],
     ) -> Result:
-        if not isinstance(question, str):
-            raise InvalidInput(f"The question must be text, not {type(question).__name__}.")
-        checked = check_options(options, self._container.clock()().date())
-        request = Request(
-            # Bytes that a terminal could not decode arrive as lone surrogates.
-            query=encodable(question),
-            today=checked.today,
-            urls=checked.urls,
-            language=checked.lang,
-            history=checked.history,
-            is_assertion=is_assertion,
-        )
-        request.check(self._container.tuning())
-        async with ask_use_case(self._container, checked, on_event) as answer:
-            return await answer(request)
+        """A verdict on each claim of a text, of a file's content as bytes, or of a `file`."""
+        return await conduct(self._container, await self._clerk.text(text, file, options), on_event)
 
-    async def stream(self, question: str, **options: Unpack[RunOptions]) -> AsyncIterator[Event]:
-        """The events of `ask`, the last of which is `Finished` with the result."""
-        events: asyncio.Queue[Event | None] = asyncio.Queue()
-        loop = asyncio.get_running_loop()
-
-        def put(event: Event | None) -> None:
-            loop.call_soon_threadsafe(events.put_nowait, event)
-
-        run = asyncio.create_task(self.ask(question, on_event=put, **options))
-        run.add_done_callback(lambda _: put(None))
+    async def resume(
+        self, run_id: str, *, on_event: EventSink | None = None, **options: Unpack[ResumeOptions]
+    ) -> Result:
+        """Finish a run without repeating a call that it completed. One that is whole is only returned."""
+        saved = await self.runs.get(run_id)
+        order = order_to_resume(saved, options)
+        if saved.result and not saved.resumable:
+            return saved.result
+        if (flags := order.agent | self._flags) != self._flags:
+            async with SearchAgent(**flags, settings=self._settings, plugins=self._plugins) as as_it_was:
+                return await as_it_was.resume(saved.id, on_event=on_event, **options)
+        store = self._container.shelf().open()
+        earlier = await asyncio.to_thread(take_up, store, saved.id)
         try:
-            while event := await events.get():
-                yield event
-            await run
+            return await conduct(self._container, order, on_event, earlier)
         finally:
-            run.cancel()
-            await asyncio.wait([run])
+            store.release(saved.id)
+
+    async def recheck(self, run_id: str, *, on_event: EventSink | None = None) -> Recheck:
+        """Read a run's sources again, and tell what has become of its quotes. It needs no model."""
+        return await recheck(self._container, run_id, on_event)
+
+    def stream(self, question: str, **options: Unpack[RunOptions]) -> AsyncGenerator[Event, None]:
+        """The events of `ask`, the last of which is `Finished` with the result."""
+        return _events_of(lambda hear: self.ask(question, on_event=hear, **options))
+
+    def stream_check(
+        self,
+        text: str | bytes | None = None,
+        *,
+        file: PathLike | None = None,
+        **options: Unpack[CheckOptions],
+    ) -> AsyncGenerator[Event, None]:
+        return _events_of(lambda hear: self.check(text, file=file, on_event=hear, **options))
 
 
-def ask(
-    question: str,
-    *,
-    model: str | None = None,
-    host: str | None = None,
-    thinking: bool | None = None,
-    settings: Mapping[str, Any] | None = None,
-    plugins: Iterable[object] = (),
-    on_event: EventSink | None = None,
-    **options: Unpack[RunOptions],
-) -> Result:
-    """Answer one question, and wait for the result. For many, one `SearchAgent` is faster."""
+async def _events_of(
+    start: Callable[[EventSink], Coroutine[Any, Any, Result]],
+) -> AsyncGenerator[Event, None]:
+    events: asyncio.Queue[Event | None] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
 
-    async def once() -> Result:
-        agent = SearchAgent(model=model, host=host, thinking=thinking, settings=settings, plugins=plugins)
-        async with agent:
-            return await agent.ask(question, on_event=on_event, **options)
+    def put(event: Event | None) -> None:
+        loop.call_soon_threadsafe(events.put_nowait, event)
 
+    run = asyncio.create_task(start(put))
+    run.add_done_callback(lambda _: put(None))
     try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        # A notebook already runs a loop in this thread.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, once()).result()
-    return asyncio.run(once())
+        while event := await events.get():
+            yield event
+        await run
+    finally:
+        run.cancel()
+        await asyncio.wait([run])

@@ -1,12 +1,14 @@
 """Builds what belongs to one run from what the container holds."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from typing import Any
 
 from search_agent.adapters.reasoning.embedded.engine import embedded_engine
 from search_agent.adapters.reasoning.embedded.models import Models
 from search_agent.adapters.reasoning.llm.engine import llm_engine
+from search_agent.adapters.reasoning.second_opinion import EntailmentOpinion
 from search_agent.application.ask import Ask
+from search_agent.application.backends import Backend
+from search_agent.application.check import Check
 from search_agent.application.choosing import PassageChooser
 from search_agent.application.claim_loop import ClaimLoop
 from search_agent.application.fetching import PageFetcher
@@ -14,59 +16,79 @@ from search_agent.application.gathering import Gatherer
 from search_agent.application.model_calls import ModelCalls
 from search_agent.application.papers import Librarian
 from search_agent.application.reading import PageReader
-from search_agent.application.run import Run, start_run
+from search_agent.application.recheck import PastTheCache, Rechecker
+from search_agent.application.request import Request
+from search_agent.application.run import Earlier, Run, start_run
 from search_agent.application.scopes import Scopes
 from search_agent.application.searching import Searcher
 from search_agent.container import Container
-from search_agent.domain.budget import FREE
+from search_agent.domain.budget import FREE, Budget
+from search_agent.domain.checking.documents import Document
 from search_agent.domain.events import EventSink
-from search_agent.options import Options
+from search_agent.domain.rechecking import Recheck
+from search_agent.domain.result import Result
+from search_agent.domain.runs import Conclusion, Order
+from search_agent.options import Options, check_options
 from search_agent.ports.errors import InvalidInput
 from search_agent.ports.reasoning import Engine
 from search_agent.scoping import scopes_for
 from search_agent.settings import ModelSettings
 
 
-@asynccontextmanager
-async def ask_use_case(
-    container: Container, options: Options, listener: EventSink | None
-) -> AsyncIterator[Ask]:
-    tuning, authority = container.tuning(), container.authority()
-    scopes = check_setup(container, options)
-    run = _start(container, options, listener)
-    engine = _engine(container, run)
-    reader = PageReader(PageFetcher(container.fetcher(), run, tuning), run, tuning)
-    searcher = Searcher(scopes.backends, run, tuning, container.settings().search_cache_ttl)
-    gatherer = Gatherer(
-        searcher=searcher,
-        reader=reader,
-        scopes=scopes,
-        authority=authority,
-        reporter=run.reporter,
-        tuning=tuning,
+async def conduct(
+    container: Container, order: Order, listener: EventSink | None, earlier: Earlier | None = None
+) -> Result:
+    """Do what was ordered, and store it. A wrong order or setting raises `InvalidInput` before it starts."""
+    options = check_options(order.options, order.today)
+    request = Request(
+        query=order.text,
+        today=options.today,
+        urls=options.urls,
+        language=options.lang,
+        history=options.history,
+        task=order.task,
     )
-    chooser = PassageChooser(container.ranker(), container.settings().passage_ranker, authority, tuning)
-    loop = ClaimLoop(
-        gatherer=gatherer,
-        librarian=Librarian(searcher, reader, scopes, tuning),
-        chooser=chooser,
-        engine=engine,
-        authority=authority,
+    request.check(container.tuning())
+    scopes = check_setup(container, options)
+    run = _start(container, options, listener, earlier)
+    reader = PageReader(PageFetcher(container.fetcher(), run, container.tuning()), run, container.tuning())
+    bench = _bench(container, options, run, scopes, reader)
+
+    async def work() -> Conclusion:
+        try:
+            if order.task == "ask":
+                return await Ask(**bench)(request)
+            document = Document(text=order.text, **order.document) if order.document else None
+            return await Check(**bench)(request, document, cited=options.cited)
+        finally:
+            await reader.close()
+
+    return await run.conduct(order, work, container.clock())
+
+
+async def recheck(container: Container, run_id: str, listener: EventSink | None) -> Recheck:
+    conclusion, entries = await container.archive().record(run_id)
+    settings, tuning, clock = container.settings(), container.tuning(), container.clock()
+    cache, secrets = PastTheCache(container.cache()), container.layers().secrets
+    run = start_run(clock(), Budget(), FREE, cache, listener, secrets)
+
+    def backend_named(name: str) -> Backend | None:
+        if name == "docs":
+            from search_agent.adapters.search.docs.cited_files import CitedFiles
+
+            return Backend(name, CitedFiles(settings.extract_max_chars, clock))
+        is_backend = name in container.registry().names("search backend")
+        return container.workshop().backend(name) if is_backend else None
+
+    rechecker = Rechecker(
         run=run,
-        tuning=tuning,
+        fetcher=PageFetcher(container.fetcher(), run, tuning),
+        searcher=Searcher((), run, tuning, settings.search_cache_ttl),
+        backend_named=backend_named,
     )
     try:
-        yield Ask(
-            run=run,
-            engine=engine,
-            scopes=scopes,
-            gatherer=gatherer,
-            loop=loop,
-            authority=authority,
-            tuning=tuning,
-        )
+        return await rechecker(conclusion, entries)
     finally:
-        await reader.close()
         await run.journal.close()
 
 
@@ -87,28 +109,58 @@ def check_setup(container: Container, options: Options) -> Scopes:
     return scopes
 
 
-def _start(container: Container, options: Options, listener: EventSink | None) -> Run:
+def _start(
+    container: Container, options: Options, listener: EventSink | None, earlier: Earlier | None
+) -> Run:
     model = container.language_model()
-    cache = None if options.no_cache else container.cache()
+    is_saved = earlier or (container.settings().runs_max_mb and not options.no_save)
     run = start_run(
         container.clock()(),
         options,
         model.price if model else FREE,
-        cache,
+        None if options.no_cache else container.cache(),
         listener,
         container.layers().secrets,
+        shelf=container.shelf() if is_saved else None,
+        earlier=earlier,
     )
     for problem in (*container.registry().problems, *container.unknown_settings()):
         run.reporter.warn(problem)
     return run
 
 
-def _engine(container: Container, run: Run) -> Engine:
+def _bench(
+    container: Container, options: Options, run: Run, scopes: Scopes, reader: PageReader
+) -> dict[str, Any]:
+    """The fields of a `Bench`."""
+    settings, tuning, authority = container.settings(), container.tuning(), container.authority()
+    engine = _engine(container, options, run)
+    searcher = Searcher(scopes.backends, run, tuning, settings.search_cache_ttl)
+    gatherer = Gatherer(
+        searcher=searcher,
+        reader=reader,
+        scopes=scopes,
+        authority=authority,
+        reporter=run.reporter,
+        tuning=tuning,
+    )
+    shared: dict[str, Any] = {
+        "run": run,
+        "engine": engine,
+        "gatherer": gatherer,
+        "authority": authority,
+        "tuning": tuning,
+    }
+    loop = ClaimLoop(
+        librarian=Librarian(searcher, reader, scopes, tuning),
+        chooser=PassageChooser(container.ranker(), settings.passage_ranker, authority, tuning),
+        **shared,
+    )
+    return {"scopes": scopes, "loop": loop, **shared}
+
+
+def _engine(container: Container, options: Options, run: Run) -> Engine:
     settings, tuning = container.settings(), container.tuning()
-    if model := container.language_model():
-        return llm_engine(model.name, ModelCalls(model, run, tuning), run.reporter.emit, tuning)
-    if container.layers().read(ModelSettings).ollama_host:
-        run.reporter.warn("OLLAMA_HOST is set without OLLAMA_MODEL_NAME, so the embedded engine answers.")
     models = Models(
         library=container.encoders(),
         ranker_name=settings.embedded_ranker_model,
@@ -116,4 +168,12 @@ def _engine(container: Container, run: Run) -> Engine:
         entailment_name=settings.embedded_entailment_model,
         emit=run.reporter.emit,
     )
+    if model := container.language_model():
+        is_wanted = settings.second_opinion if options.second_opinion is None else options.second_opinion
+        opinion = EntailmentOpinion(models) if is_wanted else None
+        return llm_engine(model.name, ModelCalls(model, run, tuning), run.reporter.emit, tuning, opinion)
+    if container.layers().read(ModelSettings).ollama_host:
+        run.reporter.warn("OLLAMA_HOST is set without OLLAMA_MODEL_NAME, so the embedded engine answers.")
+    if options.second_opinion:
+        run.reporter.warn("--second-opinion is on a language model's words, and none is set up.")
     return embedded_engine(models, tuning)

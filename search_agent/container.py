@@ -8,6 +8,7 @@ from dependency_injector import containers, providers
 
 from search_agent.adapters.encoders.library import ModelLibrary
 from search_agent.adapters.llm.choice import flag_overrides
+from search_agent.application.archive import Archive
 from search_agent.domain.authority import Authority
 from search_agent.ports.clock import system_clock
 from search_agent.registry import Registry
@@ -33,6 +34,8 @@ class Container(containers.DeclarativeContainer):
     fetcher = providers.Singleton(Workshop.fetcher, workshop)
     ranker = providers.Singleton(Workshop.ranker, workshop)
     cache = providers.Singleton(Workshop.cache, workshop)
+    shelf = providers.Singleton(Workshop.shelf, workshop)
+    archive = providers.Singleton(Archive, shelf.provided.open)
     language_model = providers.Singleton(Workshop.language_model, workshop)
     encoders = providers.Singleton(lambda settings: ModelLibrary(settings.cache_folder / "models"), settings)
 

@@ -1,7 +1,7 @@
 """The options of one run, as the library and the command line take them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
@@ -37,8 +37,25 @@ class RunOptions(TypedDict, total=False):
     max_seconds: float | None
     max_cost: float | None
     no_cache: bool | None
+    no_save: bool | None
+    second_opinion: bool | None
     history: Sequence[Result | Turn] | None
     """Earlier results, oldest first, that a follow-up question leans on."""
+
+
+class CheckOptions(RunOptions, total=False):
+    cited: bool | None
+    text_date: date | str | None
+
+
+class ResumeOptions(TypedDict, total=False):
+    """What may differ when a run goes on. The limits are on what it spends from now."""
+
+    backend: str | Sequence[str] | None
+    max_searches: int | None
+    max_tokens: int | None
+    max_seconds: float | None
+    max_cost: float | None
 
 
 def _several(value: Any) -> Any:
@@ -65,13 +82,18 @@ class Options(Budget):
     today: date
     lang: Language | None = None
     no_cache: bool = False
+    no_save: bool = False
+    second_opinion: bool | None = None
+    cited: bool = False
+    text_date: date | None = None
     history: tuple[Annotated[Turn, BeforeValidator(_turn)], ...] = ()
 
 
-def check_options(options: RunOptions, today: date) -> Options:
+def check_options(options: Mapping[str, Any], today: date) -> Options:
     values: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     values["today"] = _day("today", values.get("today", today), today)
     values["since"] = _day("since", values.get("since"), values["today"])
+    values["text_date"] = _day("text-date", values.get("text_date"), values["today"])
     try:
         return Options(**values)
     except ValidationError as error:

@@ -16,6 +16,7 @@ from search_agent.ports.errors import (
     InvalidInput,
     ModelUnavailable,
     OutOfBounds,
+    PageGone,
     PageUnreadable,
     PromptTooLong,
     RunnerUnavailable,
@@ -30,8 +31,8 @@ from search_agent.setting_types import Names, WebUrl
 __all__ = [
     "AdapterContext", "CodeRunner", "Completion", "Execution", "Fetcher", "FetcherNotReady", "Hit",
     "InvalidInput", "Key", "LanguageModel", "ModelUnavailable", "Names", "OutOfBounds", "Output", "Page",
-    "PageUnreadable", "Paper", "PartialPage", "Program", "Prompt", "PromptTooLong", "Ranker", "Register",
-    "Reply", "RunnerUnavailable", "SearchBackend", "SearchQuery", "SearchUnavailable", "Service",
+    "PageGone", "PageUnreadable", "Paper", "PartialPage", "Program", "Prompt", "PromptTooLong", "Ranker",
+    "Register", "Reply", "RunnerUnavailable", "SearchBackend", "SearchQuery", "SearchUnavailable", "Service",
     "SettingsGroup", "Traits", "WebUrl", "count_at", "doi_in", "earliest_day", "extract_page", "hookimpl",
     "list_at", "make_hit", "paper_hit", "plain_text", "plain_words", "search_words", "text_at", "value_at",
 ]  # fmt: skip

@@ -17,6 +17,7 @@ DEFAULT_RANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _STEP_LIMITS = (
     "time_normalize_max_tokens",
     "claim_decompose_max_tokens",
+    "split_text_max_tokens",
     "verify_claim_max_tokens",
     "compose_answer_max_tokens",
     "rag_analysis_max_tokens",
@@ -63,17 +64,21 @@ class Settings(SettingsGroup):
     fetch_provider: str = "auto"
     passage_ranker: str = "bm25"
     code_runner: str | None = None
+    second_opinion: bool = False
 
     embedded_ranker_model: str = DEFAULT_RANKER_MODEL
     embedded_reader_model: str = "deepset/roberta-base-squad2"
-    embedded_entailment_model: str = "cross-encoder/nli-deberta-v3-small"
+    embedded_entailment_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
     search_agent_home: Path | None = None
     search_agent_allow_hosts: Names = ()
+    runs_max_mb: Annotated[float, Field(ge=0, le=1e9)] = 1000
+    runs_max_days: Annotated[float, Field(gt=0, le=36_500)] | None = None
 
     llm_max_tokens: Count | None = None
     time_normalize_max_tokens: Count | None = None
     claim_decompose_max_tokens: Count | None = None
+    split_text_max_tokens: Count | None = None
     verify_claim_max_tokens: Count | None = None
     compose_answer_max_tokens: Count | None = None
     rag_analysis_max_tokens: Count | None = None
@@ -85,6 +90,13 @@ class Settings(SettingsGroup):
         return (
             home.expanduser().absolute() / "cache" if home else platformdirs.user_cache_path("search-agent")
         )
+
+    @property
+    def runs_file(self) -> Path:
+        """Not among the caches, which a user or the system may clear."""
+        home = self.search_agent_home
+        folder = home.expanduser().absolute() if home else platformdirs.user_data_path("search-agent")
+        return folder / "runs" / "runs.sqlite"
 
     @property
     def limits(self) -> Tuning:

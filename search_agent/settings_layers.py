@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -104,9 +105,15 @@ class SettingsLayers:
 
     @property
     def secrets(self) -> list[str]:
-        """The values of the `SecretStr` settings that have been read."""
+        """The values of the `SecretStr` settings that have been read, and of any other `…_API_KEY`."""
         values = (value for settings in self._groups.values() for _, value in settings)
-        return [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
+        read = [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
+        return list(dict.fromkeys([*read, *self._keys]))
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        named = (pair for layer in self._layers for pair in _flat(layer.values, ()))
+        return [value for name, value in named if name.endswith("_api_key") and isinstance(value, str)]
 
     def check_names(self) -> list[str]:
         """Refuse a misspelt name, and return a warning for each other one that no loaded group has.

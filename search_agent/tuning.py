@@ -18,6 +18,10 @@ class Tuning(BaseModel):
     history_turns: Count = 3
     max_links: Count = 50
 
+    # A text to check
+    check_max_words: Count = 100_000
+    outages_to_give_up: Count = 4
+
     # The loop
     max_claims: Count = 3
     concurrent_claims: Count = 4
@@ -73,6 +77,7 @@ class Tuning(BaseModel):
     max_statements: Count = 12
     time_normalize_max_tokens: Count = 120
     claim_decompose_max_tokens: Count = 400
+    split_text_max_tokens: Count = 1300
     verify_claim_max_tokens: Count = 600
     compose_answer_max_tokens: Count = 500
     rag_analysis_max_tokens: Count = 1000

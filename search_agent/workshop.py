@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 
 from search_agent.adapters.http import user_agent
 from search_agent.adapters.llm.choice import choose_endpoint
+from search_agent.adapters.store.run_file import RunFile
 from search_agent.adapters.store.sqlite_cache import SqliteCache
 from search_agent.application.backends import Backend
 from search_agent.application.containment import without_secrets
 from search_agent.application.fetching import SharedFetcher
 from search_agent.application.model_calls import SharedModel
+from search_agent.application.recorder import Shelf
 from search_agent.domain.budget import FREE, Price
 from search_agent.hookspecs import AdapterContext
 from search_agent.ports.clock import Clock
@@ -78,6 +80,11 @@ class Workshop:
 
     def cache(self) -> SqliteCache:
         return self._owned(SqliteCache(self._settings.cache_folder / "calls.sqlite"))
+
+    def shelf(self) -> Shelf:
+        settings = self._settings
+        store = self._owned(RunFile(settings.runs_file))
+        return Shelf(store, int(settings.runs_max_mb * 1e6), settings.runs_max_days)
 
     def language_model(self) -> SharedModel | None:
         settings = self._layers.read(ModelSettings)

@@ -2,46 +2,30 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from search_agent.application.claim_loop import ClaimLoop, Inquiry
+from search_agent.application.bench import Bench
+from search_agent.application.claim_loop import Inquiry
 from search_agent.application.composing import Composer
+from search_agent.application.concluding import conclude
 from search_agent.application.dossier import Dossier
-from search_agent.application.gatekeeper import Gatekeeper
-from search_agent.application.gathering import Gatherer
-from search_agent.application.judging import CheckedJudge, Survey
+from search_agent.application.judging import Survey
 from search_agent.application.reading import Reading
 from search_agent.application.request import Request
-from search_agent.application.run import Run
-from search_agent.application.scopes import Scopes
 from search_agent.application.settling import settle_plan
 from search_agent.domain.answer import Answer
-from search_agent.domain.authority import Authority
-from search_agent.domain.citations import as_lead
 from search_agent.domain.claims import Plan, Question, whole_claim
-from search_agent.domain.events import Finished, Planned, StageStarted
-from search_agent.domain.result import Result, most_telling, status_of
+from search_agent.domain.events import Planned, StageStarted
+from search_agent.domain.runs import Conclusion
 from search_agent.domain.search import SearchQuery
-from search_agent.domain.text.inert import one_line
 from search_agent.domain.verdicts import Ruling
 from search_agent.domain.wording import names_a_subject
 from search_agent.ports.errors import BudgetSpent, ModelUnavailable
-from search_agent.ports.reasoning import Engine
-from search_agent.tuning import Tuning
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ask:
-    run: Run
-    engine: Engine
-    scopes: Scopes
-    gatherer: Gatherer
-    loop: ClaimLoop
-    authority: Authority
-    tuning: Tuning
-
-    async def __call__(self, request: Request) -> Result:
+class Ask(Bench):
+    async def __call__(self, request: Request) -> Conclusion:
         question, has_unresolved_date = request.question(self.tuning)
         question = question.model_copy(update={"search_language": self.scopes.language})
         plan = self.scopes.applied_to(Plan(whole=whole_claim(question)))
@@ -61,7 +45,7 @@ class Ask:
             rulings = [Ruling(claim=plan.whole, reason=reason, detail=str(error))]
             composer = self._composer(question)
             await composer.write_facts(plan, rulings)
-            return self._finish(request, plan, rulings, composer.answer)
+            return self._conclude(request, plan, rulings, composer.answer)
 
         language = plan.whole.language
         understood = {
@@ -70,7 +54,7 @@ class Ask:
             "answer_language": request.language or language,
         }
         answer, rulings = await self._answer(plan, question.model_copy(update=understood), linked, opening)
-        return self._finish(request, plan, rulings, answer)
+        return self._conclude(request, plan, rulings, answer)
 
     async def _plan(self, question: Question, linked: Sequence[Reading]) -> tuple[Plan, SearchQuery | None]:
         """Plan while the question itself is searched, unless it leans on earlier turns or on its links."""
@@ -85,7 +69,7 @@ class Ask:
             self.gatherer.collect(Dossier(claim), [opening] if opening else [], ahead=True)
         )
         try:
-            plan = Plan(whole=claim) if question.is_assertion else await self.engine.planner.plan(question)
+            plan = await self.engine.planner.plan(question)
         finally:
             # Its calls go on in the journal, where the claim loop meets them again.
             head_start.cancel()
@@ -100,7 +84,7 @@ class Ask:
         composer = self._composer(question)
         inquiry = Inquiry(
             question=question,
-            judge=CheckedJudge(self.engine.judge),
+            judge=self.judge,
             passages=self.engine.passages,
             linked=linked,
             opening=opening,
@@ -109,7 +93,7 @@ class Ask:
             plan, rulings = await settle_plan(plan, partial(self.loop.settle, inquiry=inquiry))
             await composer.write_facts(plan, rulings)
             return composer.answer, rulings
-        survey = Survey(plan.intent, self.engine.writer, self._gatekeeper(), self.authority)
+        survey = Survey(plan.intent, self.engine.writer, self.gatekeeper, self.authority)
         passages = max(self.engine.passages, self.tuning.synthesis_passages)
         summary = _wants_summary(question, linked)
         inquiry = replace(inquiry, judge=survey, passages=passages, broad=not linked, summary=summary)
@@ -117,43 +101,25 @@ class Ask:
         composer.write_survey(plan.intent, ruling, survey.drafts)
         return composer.answer, [ruling]
 
-    def _gatekeeper(self) -> Gatekeeper:
-        return Gatekeeper(self.engine.writer, self.run)
-
     def _composer(self, question: Question) -> Composer:
-        return Composer(question, self.engine.writer, self._gatekeeper(), self.run)
+        return Composer(question, self.engine.writer, self.gatekeeper, self.run)
 
-    def _finish(self, request: Request, plan: Plan, rulings: Sequence[Ruling], answer: Answer) -> Result:
-        claims = tuple(answer.report(ruling) for ruling in rulings)
-        blocked = most_telling(rulings)
-        leads = {lead.place: as_lead(lead) for ruling in rulings for lead in ruling.leads}
-        result = Result(
-            run_id=self.run.id,
+    def _conclude(
+        self, request: Request, plan: Plan, rulings: Sequence[Ruling], answer: Answer
+    ) -> Conclusion:
+        return conclude(
+            self.run,
+            self.engine,
+            answer,
+            rulings,
+            plan.whole.periods,
             query=request.query,
-            engine=self.engine.name,
-            model=self.engine.model,
-            status=status_of(rulings),
-            reason=blocked.reason if blocked else None,
-            detail=one_line(blocked.detail) or None if blocked else None,
-            short_answer=answer.short_answer,
-            text=answer.text,
-            statements=tuple(answer.statements),
-            claims=claims,
-            evidence=answer.citations.evidence,
-            sources=answer.citations.sources,
-            leads=tuple(leads.values()),
-            warnings=self.run.reporter.warnings,
-            usage=self.run.meter.usage,
-            language=answer.language,
+            claims=tuple(answer.report(ruling) for ruling in rulings),
             intent=plan.intent,
             profile=plan.whole.profile,
             interpreted_query=plan.whole.text,
         )
-        self.run.reporter.emit(Finished(result=result))
-        return result
 
 
 def _wants_summary(question: Question, linked: Sequence[Reading]) -> bool:
-    return (
-        bool(linked) and not question.is_assertion and not names_a_subject(question.text, question.language)
-    )
+    return bool(linked) and not names_a_subject(question.text, question.language)

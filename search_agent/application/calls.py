@@ -8,13 +8,17 @@ from typing import Any, Generic
 
 from pydantic import TypeAdapter, ValidationError
 
-from search_agent.application.containment import contained
-from search_agent.application.journal import CallKind, Entry, Journal, Reply, request_key
+from search_agent.application.containment import contained, masked
+from search_agent.application.journal import Journal, Reply
 from search_agent.application.meter import Meter
 from search_agent.application.reporter import Reporter
+from search_agent.domain.runs import CallKind, Entry, request_key
 from search_agent.ports.cache import Cache
 from search_agent.ports.errors import (
+    FetcherNotReady,
     ModelUnavailable,
+    OutOfBounds,
+    PageGone,
     PageUnreadable,
     SearchAgentError,
     SearchUnavailable,
@@ -25,6 +29,11 @@ _FAILURES: dict[CallKind, type[ServiceError]] = {
     "search": SearchUnavailable,
     "fetch": PageUnreadable,
     "model": ModelUnavailable,
+}
+_LASTING: dict[str, type[PageUnreadable]] = {
+    "gone": PageGone,
+    "out_of_bounds": OutOfBounds,
+    "unreadable": PageUnreadable,
 }
 # A service that asks for a longer wait is better given up for the next one.
 _LONGEST_WAIT = {"search": 10.0, "fetch": 2.0, "model": 65.0}
@@ -69,21 +78,35 @@ class OutsideCalls:
         return await self._journal.once(entry.key, lambda: self._recorded(call, entry))
 
     async def _recorded(self, call: Call[Reply], entry: Entry) -> Reply:
+        if earlier := self._journal.completed(entry):
+            if earlier.lasting:
+                raise _LASTING[earlier.lasting](earlier.error or "")
+            with suppress(ValidationError):
+                return call.reply_type.validate_json(earlier.reply or "")
         if stored := await self._look_up(entry.key, call.max_age):
             with suppress(ValidationError):
-                reply = call.reply_type.validate_json(stored)
+                reply = call.reply_type.validate_json(stored := masked(stored, self._secrets))
                 self._meter.count_cache_hit()
-                self._journal.record(entry.model_copy(update={"reply": stored, "cached": True}))
+                await self._journal.record(entry.model_copy(update={"reply": stored, "cached": True}))
                 return reply
+        return await self._made(call, entry)
+
+    async def _made(self, call: Call[Reply], entry: Entry) -> Reply:
         with call.charge() or nullcontext():
             try:
                 reply = await _retried(call, self._secrets)
             except SearchAgentError as error:
-                self._journal.record(entry.model_copy(update={"error": str(error)}))
+                failure = {"error": str(error), "lasting": _how_lasting(error)}
+                await self._journal.record(entry.model_copy(update=failure))
                 raise
-        stored = call.reply_type.dump_json(reply).decode()
-        self._journal.record(entry.model_copy(update={"reply": stored}))
-        if call.worth_keeping(reply):
+        is_worth_keeping = call.worth_keeping(reply)
+        said = call.reply_type.dump_json(reply).decode()
+        # A file, or a server's echo, may hold a key. It goes no further than here.
+        if (stored := masked(said, self._secrets)) != said:
+            with suppress(ValidationError):
+                reply = call.reply_type.validate_json(stored)
+        await self._journal.record(entry.model_copy(update={"reply": stored}))
+        if is_worth_keeping:
             await self._keep(entry.key, stored, call.max_age)
         return reply
 
@@ -104,6 +127,12 @@ class OutsideCalls:
     def _give_up_cache(self, error: ServiceError) -> None:
         self._cache = None
         self._reporter.warn(str(error))
+
+
+def _how_lasting(error: SearchAgentError) -> str | None:
+    if not isinstance(error, PageUnreadable) or error.transient or isinstance(error, FetcherNotReady):
+        return None
+    return next(name for name, kind in _LASTING.items() if isinstance(error, kind))
 
 
 async def _retried(call: Call[Reply], secrets: Collection[str]) -> Reply:

@@ -1,7 +1,7 @@
 """Gather, judge and refine, until a claim is settled or nothing new comes."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from search_agent.application.choosing import PassageChooser
@@ -11,9 +11,12 @@ from search_agent.application.papers import Librarian
 from search_agent.application.reading import Reading
 from search_agent.application.run import Run
 from search_agent.domain.authority import Authority
+from search_agent.domain.checking.assertions import origin_query
 from search_agent.domain.claims import Claim, Question
 from search_agent.domain.events import Judged, PassagesChosen, StageStarted, excerpts
 from search_agent.domain.following import needs_second_page
+from search_agent.domain.independence import untraced_origins
+from search_agent.domain.pages import Page
 from search_agent.domain.paper_pages import may_be_cited
 from search_agent.domain.passages import Passage
 from search_agent.domain.refining import next_queries, untried
@@ -40,6 +43,11 @@ class Inquiry:
     """Whether many sources are wanted, so that the planned searches are made in any case."""
     summary: bool = False
     """Whether the linked pages are themselves the subject, so that there is nothing to search for."""
+    closed: bool = False
+    """Whether only the linked pages count."""
+    traces_origins: bool = False
+    """Whether to look for the site of whoever the evidence credits."""
+    ignores: Callable[[Page], bool] | None = None
 
 
 class ClaimLoop:
@@ -66,17 +74,22 @@ class ClaimLoop:
     async def prepare(self) -> None:
         await self._gatherer.prepare()
         await self._chooser.prepare(self._run.reporter.emit)
+        if self._engine.second_opinion:
+            await self._engine.second_opinion.prepare()
 
     async def settle(self, claim: Claim, inquiry: Inquiry) -> Ruling:
-        dossier = Dossier(claim, readings={canonical(reading.url): reading for reading in inquiry.linked})
+        linked = {canonical(reading.url): reading for reading in inquiry.linked}
+        dossier = Dossier(claim, readings=linked, ignores=inquiry.ignores)
         ruling = Ruling(claim=claim)
         try:
             async with self._run.meter.deadline(), self._slots:
-                if inquiry.summary:
-                    ruling = await self._summarise(dossier, inquiry)
+                if inquiry.summary or inquiry.closed:
+                    ruling = await self._judge_linked(dossier, inquiry)
                 else:
                     await self._open(dossier, inquiry)
                     ruling = await self._iterate(dossier, inquiry)
+                    if inquiry.traces_origins:
+                        ruling = await self._trace_origin(dossier, ruling, inquiry)
             reason, detail = self._why_open(dossier)
         except BudgetSpent as spent:
             reason, detail = "budget_spent", str(spent)
@@ -90,10 +103,16 @@ class ClaimLoop:
         )
         return ruling
 
-    async def _summarise(self, dossier: Dossier, inquiry: Inquiry) -> Ruling:
-        dossier.matches = overview(dossier.passages, inquiry.passages)
+    async def _judge_linked(self, dossier: Dossier, inquiry: Inquiry) -> Ruling:
+        async def choose() -> None:
+            if inquiry.summary:
+                dossier.matches = overview(dossier.passages, inquiry.passages)
+            else:
+                await self._chooser.choose(dossier, inquiry.passages)
+
+        await choose()
         if await self._librarian.vet(dossier):
-            dossier.matches = overview(dossier.passages, inquiry.passages)
+            await choose()
         passages = self._usable(dossier)
         return await self._judge(dossier, passages, inquiry) if passages else Ruling(claim=dossier.claim)
 
@@ -148,6 +167,23 @@ class ClaimLoop:
             if not ruling.is_open or dossier.search_is_down or not self._engine.reads(claim.language):
                 break
         return ruling
+
+    async def _trace_origin(self, dossier: Dossier, ruling: Ruling, inquiry: Inquiry) -> Ruling:
+        """One more search, and one more judging if it brings a page that matters."""
+        claim, findings = dossier.claim, ruling.assessment.findings
+        texts = untried([origin_query(claim, name) for name in untraced_origins(findings)[:1]], dossier.tried)
+        if not texts:
+            return ruling
+        known = {passage.page.url for passage in dossier.passages}
+        await self._gather(dossier, [self._gatherer.query(claim, texts[0])], inquiry)
+        passages = self._usable(dossier)
+        if known.issuperset(passage.page.url for passage in passages):
+            return ruling
+        # The retellings have been read, and would crowd the original out.
+        newcomers = [passage for passage in passages if passage.page.url not in known]
+        added = await self._judge(dossier, newcomers, inquiry)
+        joined = ruling.assessment.model_copy(update={"findings": (*added.assessment.findings, *findings)})
+        return rule(claim, joined, self._authority, self._tuning)
 
     async def _gather(self, dossier: Dossier, queries: Sequence[SearchQuery], inquiry: Inquiry) -> None:
         if queries:

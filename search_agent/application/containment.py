@@ -1,5 +1,6 @@
 """Keeps an adapter's faults within its port: a bug is an outage of that adapter, and no error shows a key."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
@@ -10,6 +11,22 @@ from search_agent.ports.errors import SearchAgentError, ServiceError
 
 # Anything shorter is a placeholder for a gateway, and may well stand in a message as a word.
 _SHORTEST_SECRET = 8
+# Pages and questions are changed only for what can be nothing but a key.
+_SHORTEST_SECRET_IN_TEXT = 12
+_PASSWORD_IN_LINK = re.compile(r"(https?://[^\s/:@]{0,200}:)([^\s/@]{1,200})(?=@)", re.IGNORECASE)
+
+
+def masked(text: str, secrets: Collection[str]) -> str:
+    """With a star for each character of a key, so that offsets stay true."""
+    for secret in secrets:
+        if len(secret) >= _SHORTEST_SECRET_IN_TEXT:
+            text = text.replace(secret, "*" * len(secret))
+    return text
+
+
+def masked_input(text: str, secrets: Collection[str]) -> str:
+    """What a user gives is stored, and may also have a password in a link."""
+    return _PASSWORD_IN_LINK.sub(lambda login: login[1] + "*" * len(login[2]), masked(text, secrets))
 
 
 def without_secrets(text: str, secrets: Collection[str]) -> str:

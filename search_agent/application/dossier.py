@@ -1,12 +1,13 @@
 """What has been searched and read for one claim, and what that says about why it is still open."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from search_agent.application.reading import Reading
 from search_agent.application.searching import Outcome
 from search_agent.domain.claims import Claim
 from search_agent.domain.fusion import Candidate, Ranking, retractions
+from search_agent.domain.pages import Page
 from search_agent.domain.papers import Paper, work_keys
 from search_agent.domain.passages import Passage
 from search_agent.domain.search import Hit, SearchQuery
@@ -30,6 +31,7 @@ class Dossier:
     """What looking up DOIs gave."""
     pursued: set[str] = field(default_factory=set)
     """The URLs of the records whose full text has been looked for."""
+    ignores: Callable[[Page], bool] | None = None
 
     @property
     def hits(self) -> list[Hit]:
@@ -50,7 +52,8 @@ class Dossier:
     @property
     def passages(self) -> list[Passage]:
         """Each once, though two hits may have led to one page."""
-        readings = self.readings.values()
+        ignores = self.ignores or (lambda page: False)
+        readings = [one for one in self.readings.values() if one.page and not ignores(one.page)]
         retracted = retractions(self.hits)
         passages = (passage for one in readings for passage in _as_now_known(one, retracted))
         return list({passage.place: passage for passage in passages}.values())

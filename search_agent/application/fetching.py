@@ -9,9 +9,10 @@ from search_agent.application.backends import Backend
 from search_agent.application.calls import Call
 from search_agent.application.run import Run
 from search_agent.domain.candidates import SourceRules
+from search_agent.domain.obstacle_words import NOT_FOUND, PARKED
 from search_agent.domain.obstacles import obstacle
 from search_agent.domain.pages import Page
-from search_agent.ports.errors import FetcherNotReady, OutOfBounds, PageUnreadable
+from search_agent.ports.errors import FetcherNotReady, OutOfBounds, PageGone, PageUnreadable
 from search_agent.ports.sources import FencedFetcher, Fetcher, PartialPage
 from search_agent.tuning import Tuning
 
@@ -71,5 +72,5 @@ class PageFetcher:
                 page = _PAGE.validate_python(await adapter.fetch(url))
         # The user's own files are what they are meant to be.
         if not fetcher.local and (reason := obstacle(page)):
-            raise PageUnreadable(reason)
+            raise (PageGone if reason in (NOT_FOUND.reason, PARKED.reason) else PageUnreadable)(reason)
         return page

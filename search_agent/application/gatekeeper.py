@@ -9,7 +9,7 @@ from search_agent.domain.events import Gated
 from search_agent.domain.gate import Objection
 from search_agent.domain.statements import Draft, objections_to, stand_in, with_earned_citations
 from search_agent.ports.errors import BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply
-from search_agent.ports.reasoning import Writer
+from search_agent.ports.reasoning import SecondOpinion, Writer
 
 _TOLD = {
     "rewritten": "it was rewritten",
@@ -19,7 +19,8 @@ _TOLD = {
 
 
 class Gatekeeper:
-    def __init__(self, writer: Writer, run: Run) -> None:
+    def __init__(self, writer: Writer, second_opinion: SecondOpinion | None, run: Run) -> None:
+        self._second_opinion = second_opinion
         self._writer = writer
         self._run = run
 
@@ -31,7 +32,7 @@ class Gatekeeper:
     async def _clear(self, draft: Draft, question: Question) -> Draft | None:
         if not draft.text.strip():
             return Draft(quotes=draft.quotes) if draft.quotes else None
-        objections = objections_to(draft, question)
+        objections = await self._objections(draft, question)
         if not objections:
             return with_earned_citations(draft, question)
         faults = tuple(dict.fromkeys(objection.kind for objection in objections))
@@ -53,7 +54,15 @@ class Gatekeeper:
         except (BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply):
             return None
         rewritten = Draft(text=text, quotes=draft.quotes)
-        return rewritten if text.strip() and not objections_to(rewritten, question) else None
+        return rewritten if text.strip() and not await self._objections(rewritten, question) else None
+
+    async def _objections(self, draft: Draft, question: Question) -> Sequence[Objection]:
+        if found := objections_to(draft, question):
+            return found
+        is_doubted = self._second_opinion and await self._second_opinion.doubts(
+            draft.text, draft.quotes, "supports"
+        )
+        return [Objection(kind="meaning", text=draft.text)] if is_doubted else []
 
     def _record(self, event: Gated) -> None:
         self._run.reporter.emit(event)

@@ -74,6 +74,11 @@ class Gatherer:
                 self._reporter.warn(f"Could not read {reading.url}: {reading.problem}")
         return readings
 
+    async def read_cited(self, url: str, claim: Claim) -> Reading:
+        """A text's links are not the user's own choice, so the user's rules on sites and dates hold."""
+        readings = await self._reader.read([(Hit(url=url), None)], self._scopes.of(claim).rules, fresh=False)
+        return readings[0]
+
     async def collect(self, dossier: Dossier, queries: Sequence[SearchQuery], *, ahead: bool = False) -> None:
         """Search, and read the most promising of the pages that the dossier lacks.
 

@@ -3,28 +3,59 @@
 from collections.abc import Sequence
 
 from search_agent.application.gatekeeper import Gatekeeper
+from search_agent.application.reporter import Reporter
 from search_agent.domain.authority import Authority
 from search_agent.domain.claims import Claim, Intent, Question
+from search_agent.domain.events import Gated
 from search_agent.domain.findings import Assessment, Finding, admit
 from search_agent.domain.passages import Passage, by_page
 from search_agent.domain.selection import authoritative_first, one_for_each_publisher
-from search_agent.domain.statements import Brief, Draft
-from search_agent.ports.reasoning import Judge, Writer
+from search_agent.domain.statements import Brief, Draft, objections_to
+from search_agent.domain.wording import polarity
+from search_agent.ports.reasoning import Judge, SecondOpinion, Writer
 
 # A writer gives no score; what it wrote has passed the gate.
 _STATEMENT_SCORE = 0.8
 
 
 class CheckedJudge:
-    """Lets a finding count only if its quotes hold its value."""
+    """Lets a finding count only if its quotes hold its value, and a second opinion does not doubt it."""
 
-    def __init__(self, judge: Judge) -> None:
+    def __init__(self, judge: Judge, second_opinion: SecondOpinion | None, reporter: Reporter) -> None:
         self._judge = judge
+        self._second_opinion = second_opinion
+        self._reporter = reporter
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
         assessment = await self._judge.judge(claim, passages, question)
-        admitted = tuple(kept for finding in assessment.findings for kept in admit(finding, claim, question))
-        return assessment.model_copy(update={"findings": admitted})
+        admitted = [kept for finding in assessment.findings for kept in admit(finding, claim, question)]
+        doubted = [one for one in admitted if await self._doubts(one, admitted, claim, assessment, question)]
+        if doubted:
+            self._reporter.emit(Gated(faults=("meaning",), outcome="dropped"))
+            self._reporter.warn("The second opinion doubted a finding of the model's; it does not count.")
+        return assessment.model_copy(
+            update={"findings": tuple(one for one in admitted if one not in doubted)}
+        )
+
+    async def _doubts(
+        self,
+        finding: Finding,
+        among: Sequence[Finding],
+        claim: Claim,
+        assessment: Assessment,
+        question: Question,
+    ) -> bool:
+        if not self._second_opinion or not finding.value:
+            return False
+        if polarity(finding.value) is not None:
+            return await self._second_opinion.doubts(claim.gist, finding.quotes, finding.stance)
+        # A bare value cannot be entailed, but the sentence that gives it can.
+        agreeing = (one for one in among if one.value == finding.value)
+        quotes = tuple(quote for one in agreeing for quote in (*one.quotes, *one.bridges))
+        draft = Draft(text=assessment.sentence, quotes=quotes)
+        if finding.value not in draft.text or objections_to(draft, question):
+            return False
+        return await self._second_opinion.doubts(draft.text, quotes, "supports")
 
 
 class Survey:

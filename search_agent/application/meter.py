@@ -12,7 +12,11 @@ from search_agent.ports.llm import Completion
 
 
 class Meter:
-    def __init__(self, budget: Budget, price: Price | None) -> None:
+    """What a resumed run spent `earlier` counts in its usage, and not against the budget."""
+
+    def __init__(self, budget: Budget, price: Price | None, earlier: Usage | None = None) -> None:
+        self.was_spent = False
+        self._earlier = earlier or Usage()
         self._budget = budget
         self._price = price
         self._started = time.monotonic()
@@ -21,7 +25,7 @@ class Meter:
 
     @property
     def usage(self) -> Usage:
-        return self._spent.model_copy(update={"seconds": round(time.monotonic() - self._started, 3)})
+        return self._earlier + self._spent.model_copy(update={"seconds": time.monotonic() - self._started})
 
     @property
     def seconds_left(self) -> float | None:
@@ -38,7 +42,7 @@ class Meter:
     def count_search(self) -> None:
         limit = self._budget.max_searches
         if limit is not None and self._spent.searches >= limit:
-            raise BudgetSpent(f"The limit on searches ({limit}) was reached; raise --max-searches.")
+            raise self._refusal("searches", f"{limit}", "--max-searches")
         self._add(searches=1)
 
     def count_fetch(self) -> None:
@@ -57,9 +61,7 @@ class Meter:
 
     def require_tokens(self, tokens: int) -> None:
         if tokens > self.tokens_left:
-            raise BudgetSpent(
-                f"The limit on tokens ({self._budget.max_tokens}) was reached; raise --max-tokens."
-            )
+            raise self._refusal("tokens", f"{self._budget.max_tokens}", "--max-tokens")
 
     @contextmanager
     def reserving(self, prompt_tokens: int, max_tokens: int) -> Iterator[None]:
@@ -68,9 +70,7 @@ class Meter:
         cost = self._price.of(prompt_tokens, max_tokens) if self._price else 0.0
         self.require_tokens(tokens)
         if not self._can_pay(cost):
-            raise BudgetSpent(
-                f"The limit on cost (${self._budget.max_cost:g}) was reached; raise --max-cost."
-            )
+            raise self._refusal("cost", f"${self._budget.max_cost:g}", "--max-cost")
         self._reserved.append((tokens, cost))
         try:
             yield
@@ -87,8 +87,11 @@ class Meter:
         except TimeoutError:
             if not timeout.expired():
                 raise
-            limit = self._budget.max_seconds
-            raise BudgetSpent(f"The limit on time ({limit:g} s) was reached; raise --max-seconds.") from None
+            raise self._refusal("time", f"{self._budget.max_seconds:g} s", "--max-seconds") from None
+
+    def _refusal(self, what: str, limit: str, flag: str) -> BudgetSpent:
+        self.was_spent = True
+        return BudgetSpent(f"The limit on {what} ({limit}) was reached; raise {flag}.")
 
     def _can_pay(self, cost: float) -> bool:
         limit = self._budget.max_cost

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 from search_agent.application.backends import Backend
 from search_agent.application.fetching import PageFetcher
@@ -10,12 +11,12 @@ from search_agent.application.run import Run
 from search_agent.domain.candidates import SourceRules
 from search_agent.domain.events import PageRead, PageSkipped
 from search_agent.domain.obstacles import obstacle
-from search_agent.domain.pages import Page, PageKind
+from search_agent.domain.pages import Page
 from search_agent.domain.paper_pages import record_page
 from search_agent.domain.passages import Passage, cut_passages
 from search_agent.domain.search import Hit
 from search_agent.domain.urls import canonical
-from search_agent.ports.errors import OutOfBounds, PageUnreadable
+from search_agent.ports.errors import OutOfBounds, PageGone, PageUnreadable
 from search_agent.tuning import Tuning
 
 
@@ -27,6 +28,7 @@ class Reading:
     page: Page | None
     passages: Sequence[Passage] = ()
     problem: str = ""
+    is_gone: bool = False
 
 
 class PageReader:
@@ -41,7 +43,7 @@ class PageReader:
     ) -> list[Reading]:
         """A hit that brings its text or a paper's record is not fetched."""
         tasks = [
-            asyncio.create_task(self._cut(hit, self._sent_along(hit)))
+            asyncio.create_task(self._cut(hit, page_of_hit(hit, self._run.started)))
             if hit.is_whole
             else self._start(hit, backend, rules, fresh)
             for hit, backend in hits
@@ -85,7 +87,7 @@ class PageReader:
             self._run.reporter.emit(PageSkipped(url=hit.url, reason=str(error)))
             if isinstance(error, OutOfBounds):
                 return Reading(hit.url, None, problem=str(error))
-            return self._snippet(hit, str(error))
+            return replace(self._snippet(hit, str(error)), is_gone=isinstance(error, PageGone))
         return await self._cut(hit, page)
 
     async def _cut(self, hit: Hit, page: Page) -> Reading:
@@ -93,26 +95,26 @@ class PageReader:
         passages = await asyncio.to_thread(cut_passages, page, self._tuning.passage_tokens)
         return Reading(hit.url, page, passages)
 
-    def _sent_along(self, hit: Hit) -> Page:
-        return record_page(hit, hit.paper, self._run.started) if hit.paper else self._page_of(hit, "text")
-
     def _snippet(self, hit: Hit, problem: str) -> Reading:
-        page = self._page_of(hit, "snippet")
+        page = page_of_hit(hit, self._run.started, is_snippet=True)
         # The search engine may have been shown the same notice.
         if not hit.snippet.strip() or obstacle(page):
             return Reading(hit.url, None, problem=problem)
         return Reading(hit.url, page, cut_passages(page, self._tuning.passage_tokens), problem)
 
-    def _page_of(self, hit: Hit, kind: PageKind) -> Page:
-        return Page(
-            url=hit.url,
-            title=hit.title,
-            text=hit.snippet if kind == "snippet" else hit.text,
-            kind=kind,
-            published=hit.published,
-            fetched_at=self._run.started,
-            paper=hit.paper,
-        )
+
+def page_of_hit(hit: Hit, now: datetime, *, is_snippet: bool = False) -> Page:
+    if hit.paper and not is_snippet:
+        return record_page(hit, hit.paper, now)
+    return Page(
+        url=hit.url,
+        title=hit.title,
+        text=hit.snippet if is_snippet else hit.text,
+        kind="snippet" if is_snippet else "text",
+        published=hit.published,
+        fetched_at=now,
+        paper=hit.paper,
+    )
 
 
 def _known_of(page: Page, hit: Hit) -> dict[str, object]:

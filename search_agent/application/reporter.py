@@ -12,12 +12,15 @@ class Reporter:
     """Keeps each warning once, and lets no listener break the run. Any thread may call it."""
 
     def __init__(self, listener: EventSink | None = None) -> None:
-        self._listener = listener
+        self._listeners = [listener] if listener else []
         self._warnings: dict[str, None] = {}
 
     @property
     def warnings(self) -> tuple[str, ...]:
         return tuple(self._warnings)
+
+    def add_listener(self, listener: EventSink) -> None:
+        self._listeners.append(listener)
 
     def warn(self, message: str) -> None:
         self.emit(Warned(message=one_line(message)))
@@ -27,8 +30,8 @@ class Reporter:
             if event.message in self._warnings:
                 return
             self._warnings[event.message] = None
-        if self._listener:
+        for listener in self._listeners:
             try:
-                self._listener(event)
+                listener(event)
             except Exception:  # noqa: BLE001 - an observer must not break the run
                 _log.exception("An event listener failed")

@@ -2,8 +2,10 @@
 
 from datetime import date
 
+from search_agent.domain.checking.documents import Document, Sentence
 from search_agent.domain.claims import Question, Turn
 from search_agent.domain.frozen import Frozen
+from search_agent.domain.runs import Task
 from search_agent.domain.text.inert import printable
 from search_agent.domain.text.language import detect_language
 from search_agent.domain.text.relative_dates import resolve_relative_dates
@@ -21,19 +23,21 @@ class Request(Frozen):
     language: str | None = None
     """Of the answer; None follows the question."""
     history: tuple[Turn, ...] = ()
-    is_assertion: bool = False
+    task: Task = "ask"
 
     @property
     def links(self) -> list[str]:
-        return list({canonical(url): url for url in (*self.urls, *find_links(self.query))}.values())
+        """The pages to read for every claim. A text's own links are read only where they are cited."""
+        own = () if self.task == "check" else find_links(self.query)
+        return list({canonical(url): url for url in (*self.urls, *own)}.values())
 
     def check(self, tuning: Tuning) -> None:
-        if len(self.query) > tuning.question_max_chars:
+        if self.task != "check" and len(self.query) > tuning.question_max_chars:
             raise InvalidInput(
                 f"The question has {len(self.query):,} characters; "
                 f"the limit is {tuning.question_max_chars:,}."
             )
-        if not any(map(str.isalnum, without_links(self.query) if self.is_assertion else self.query)):
+        if not any(map(str.isalnum, without_links(self.query) if self.task == "judge" else self.query)):
             raise InvalidInput("The question is empty.")
         for url in self.urls:
             if not is_web_url(url):
@@ -42,6 +46,10 @@ class Request(Frozen):
                 )
         if len(self.links) > tuning.max_links:
             raise InvalidInput(f"There are {len(self.links)} links to read; the limit is {tuning.max_links}.")
+
+    def as_one_sentence(self) -> Document:
+        sentence = Sentence(text=printable(without_links(self.query)), start=0, end=len(self.query))
+        return Document(text=self.query, language=detect_language(sentence.text), sentences=(sentence,))
 
     def question(self, tuning: Tuning) -> tuple[Question, bool]:
         """The question for the planner, and whether it has a relative date that the rules left."""
@@ -60,6 +68,5 @@ class Request(Frozen):
             freshness=resolved.freshness,
             about_present=resolved.about_present,
             history=history,
-            is_assertion=self.is_assertion,
         )
         return question, bool(resolved.unresolved)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from search_agent.application.request import Request
-from search_agent.assembly import ask_use_case, check_setup
+from search_agent.assembly import check_setup, conduct
 from search_agent.container import Container
 from search_agent.doctor.checks import Check
+from search_agent.domain.runs import Order
 from search_agent.domain.search import Hit, SearchQuery
 from search_agent.hookspecs import Register, hookimpl
 from search_agent.options import check_options
@@ -65,11 +65,10 @@ async def check_judgement(container: Container) -> Check:
     """Each goes the whole way of a run, the gate included. Nothing is searched, fetched or cached."""
     source = _OnePage()
     container.registry().add(source)
-    options = check_options(
-        {"backend": _NAME, "profile": "web", "no_cache": True}, container.clock()().date()
-    )
+    options = {"backend": _NAME, "profile": "web", "no_cache": True, "no_save": True}
+    today = container.clock()().date()
     try:
-        check_setup(container, options)
+        check_setup(container, check_options(options, today))
     except InvalidInput:
         return Check(
             part="judgement", state="warning", message="not tested until the settings above are right"
@@ -77,8 +76,9 @@ async def check_judgement(container: Container) -> Check:
     supported = []
     for case in CASES:
         source.page = case.page
-        async with ask_use_case(container, options, None) as judge:
-            result = await judge(Request(query=case.claim, today=options.today, is_assertion=True))
+        result = await conduct(
+            container, Order(task="judge", text=case.claim, today=today, options=options), None
+        )
         if result.status == "failed":
             raise ModelUnavailable(result.detail or result.text)
         if result.claims[0].verdict == "supported":

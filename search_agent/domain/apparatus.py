@@ -66,6 +66,10 @@ def apparatus(page: Page) -> set[int]:
     return {starts[number] for number in found}
 
 
+def heads_references(line: str) -> bool:
+    return bool(_REFERENCES.fullmatch(fold(line)))
+
+
 def _titled_lists(lines: Sequence[str], is_heading: Sequence[bool]) -> Iterator[int]:
     """A manual's section on "References" is about something else, so the entries must bear the title out."""
     for number, line in enumerate(lines):

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from search_agent.domain.frozen import Frozen
+from search_agent.domain.frozen import Frozen, Stored
 
 
 class Budget(Frozen):
@@ -27,7 +27,7 @@ class Price(Frozen):
 FREE = Price(prompt=0, completion=0)
 
 
-class Usage(Frozen):
+class Usage(Stored):
     """The calls that left this process. `cost` is None when the model's price is not known."""
 
     llm_calls: int = 0
@@ -38,3 +38,8 @@ class Usage(Frozen):
     fetches: int = 0
     seconds: float = 0.0
     cache_hits: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        pairs = ((name, ours, getattr(other, name)) for name, ours in self)
+        totals = {name: None if None in (ours, theirs) else ours + theirs for name, ours, theirs in pairs}
+        return Usage.model_validate(totals | {"seconds": round(self.seconds + other.seconds, 3)})

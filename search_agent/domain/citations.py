@@ -3,16 +3,24 @@
 from collections.abc import Iterable
 
 from search_agent.domain.findings import Stance
+from search_agent.domain.frozen import Stored
 from search_agent.domain.pages import Page
 from search_agent.domain.passages import Quote
 from search_agent.domain.result import Evidence, Lead, Source, Work
 from search_agent.domain.urls import link_to_text, publisher_label
 
 
+class CitedPage(Stored):
+    source: str
+    page: Page
+    language: str
+
+
 class Citations:
     def __init__(self) -> None:
         self._sources: dict[tuple[str, str], Source] = {}
         self._evidence: dict[tuple[str, int, int, Stance], Evidence] = {}
+        self._pages: dict[str, CitedPage] = {}
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -21,6 +29,10 @@ class Citations:
     @property
     def evidence(self) -> tuple[Evidence, ...]:
         return tuple(self._evidence.values())
+
+    @property
+    def pages(self) -> tuple[CitedPage, ...]:
+        return tuple(self._pages.values())
 
     def cite(self, quotes: Iterable[Quote], stance: Stance) -> tuple[str, ...]:
         """The evidence ids of these quotes."""
@@ -49,6 +61,8 @@ class Citations:
     def _evidence_for(self, quote: Quote, stance: Stance) -> Evidence:
         source = self._source_for(quote.page)
         key = source.id, quote.start, quote.end, stance
+        if source.id not in self._pages:
+            self._pages[source.id] = CitedPage(source=source.id, page=quote.page, language=quote.language)
         if key not in self._evidence:
             self._evidence[key] = Evidence(
                 id=f"e{len(self._evidence) + 1}",

@@ -37,8 +37,6 @@ class Question(Frozen):
     linked_titles: tuple[str, ...] = ()
     search_language: str | None = None
     """That of the pages which the profile looks for."""
-    is_assertion: bool = False
-    """The caller says that it is one claim, to be judged whole."""
 
 
 class Claim(Frozen):
@@ -56,6 +54,8 @@ class Claim(Frozen):
     news: bool = False
     periods: tuple[Period, ...] = ()
     is_assertion: bool = False
+    speaker: str = ""
+    """If all that it asserts is that someone said something."""
     profile: str = "web"
 
     @property
@@ -113,5 +113,4 @@ def whole_claim(question: Question) -> Claim:
         freshness=question.freshness,
         about_present=question.about_present,
         periods=question.periods,
-        is_assertion=question.is_assertion,
     )

@@ -13,6 +13,15 @@ from search_agent.domain.verdicts import Verdict
 Stage = Literal["planning", "searching", "reading", "judging", "writing"]
 
 
+class Started(Frozen):
+    """`saved` tells whether the run is to be stored. A store that then fails is a warning."""
+
+    type: Literal["started"] = "started"
+    run_id: str
+    resumed: bool = False
+    saved: bool
+
+
 class Progressed(Frozen):
     """A long preparation, such as indexing or a download, moved on. It ends when `done` is `total`."""
 
@@ -129,7 +138,8 @@ class Finished(Frozen):
 
 
 Event = (
-    Progressed
+    Started
+    | Progressed
     | Warned
     | StageStarted
     | Planned

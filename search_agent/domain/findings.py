@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from search_agent.domain.attribution import hearsay_in
 from search_agent.domain.claims import Claim, Question
 from search_agent.domain.frozen import Frozen
-from search_agent.domain.gate import objections
+from search_agent.domain.gate import Objection, objections
 from search_agent.domain.passages import Quote, by_page, join_adjacent
 from search_agent.domain.text.language import detect_language
-from search_agent.domain.text.terms import coverage, terms
+from search_agent.domain.text.names import name_words
+from search_agent.domain.text.terms import coverage, fold, terms
 from search_agent.domain.wording import is_open_question, polarity
 
 Stance = Literal["supports", "contradicts"]
+
+ASSERTED_VALUES = ("number", "date", "quotation")
+"""What a supported assertion's quotes must hold, besides its names."""
 
 _MIN_SHARED_WORDS = 0.5
 
@@ -25,6 +30,8 @@ class Finding(Frozen):
     score: float
     bridges: tuple[Quote, ...] = ()
     """Quotes from other pages that tie the value to the claim without stating it."""
+    speaker: str | None = None
+    """Set if the quotes only report that someone says so; "" for a rumour."""
 
     @property
     def url(self) -> str:
@@ -43,7 +50,9 @@ def admit(finding: Finding, claim: Claim, question: Question) -> list[Finding]:
     """Split a finding by page, and keep it only for the pages whose quotes hold its value."""
     pages = [join_adjacent(quotes) for quotes in by_page(finding.quotes)]
     says_yes = polarity(finding.value)
-    if says_yes is not None and (claim.is_assertion or not is_open_question(claim.text)):
+    if claim.is_assertion:
+        return _on_assertion(finding, pages, claim, says_yes is not False and finding.stance == "supports")
+    if says_yes is not None and not is_open_question(claim.text):
         stance = "supports" if says_yes else "contradicts"
         finding = finding.model_copy(update={"stance": stance, "value": "yes" if says_yes else "no"})
     elif finding.stance == "contradicts":
@@ -53,6 +62,39 @@ def admit(finding: Finding, claim: Claim, question: Question) -> list[Finding]:
         bridges = tuple(quote for quotes in pages if quotes not in stating for quote in quotes)
         return [finding.model_copy(update={"quotes": quotes, "bridges": bridges}) for quotes in stating]
     return [finding.model_copy(update={"quotes": quotes}) for quotes in pages if _concerns(claim, quotes)]
+
+
+def _on_assertion(
+    finding: Finding, pages: Sequence[tuple[Quote, ...]], claim: Claim, confirms: bool
+) -> list[Finding]:
+    """A judge's "yes" counts only where the assertion's own values stand in the evidence."""
+    ruled = {"stance": "supports" if confirms else "contradicts", "value": "yes" if confirms else "no"}
+    return [
+        finding.model_copy(update={"quotes": quotes, "speaker": _hearsay(quotes, claim), **ruled})
+        for quotes in pages
+        if _concerns(claim, quotes) and not (confirms and unbacked_values(claim, quotes))
+    ]
+
+
+def unbacked_values(claim: Claim, quotes: Sequence[Quote]) -> list[Objection]:
+    """A quote may call its subject "she", so a name need only stand somewhere on the page."""
+    faults = objections(claim.text, claim.language, [quote.ground for quote in quotes], claim.periods)
+    return [
+        fault
+        for fault in faults
+        if fault.kind in ASSERTED_VALUES
+        or (fault.kind == "name" and not _may_be_meant(fault.text, quotes[0]))
+    ]
+
+
+def _may_be_meant(name: str, quote: Quote) -> bool:
+    before = f"{quote.page.title}\n{quote.page.text[: quote.start]}"
+    page = fold(f"{quote.page.url} {before} {quote.text}")
+    return any(fold(word) in page for word in name_words(name)[-1:])
+
+
+def _hearsay(quotes: Sequence[Quote], claim: Claim) -> str | None:
+    return None if claim.speaker else hearsay_in(quotes, claim.gist, claim.language)
 
 
 def _states(value: str, quotes: Sequence[Quote], question: Question) -> bool:

@@ -28,9 +28,12 @@ from search_agent.domain.text.relative_dates import Period, resolve_relative_dat
 from search_agent.domain.text.scripts import CJK, INVISIBLE
 from search_agent.domain.text.terms import coverage, fold, normalize, stem, terms
 
-GATE_VERSION = 1
+Kind = Literal["no_evidence", "number", "date", "name", "link", "marker", "quotation", "unrelated", "meaning"]
+"""`meaning` comes from a second opinion, never from the gate itself."""
 
-Kind = Literal["no_evidence", "number", "date", "name", "link", "marker", "quotation", "unrelated"]
+GATE_VERSION = 1
+STRICTER_SINCE: dict[Kind, int] = {}
+"""The last version that rejects more of a kind. In an older receipt, such an objection is a warning."""
 
 _BARE_WORDS = 4
 _TITLE_WORDS = 4

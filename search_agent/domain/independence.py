@@ -1,8 +1,10 @@
-"""Which findings are really one source: a publisher, a mirror, a paper's versions, or copies of a report."""
+"""Which findings are really one source: a publisher, a mirror, a paper's versions, or retellings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from search_agent.domain.attribution import is_site_of, origins_of
 from search_agent.domain.findings import Finding
 from search_agent.domain.grouping import connected
 from search_agent.domain.papers import work_keys
@@ -16,7 +18,21 @@ _MIN_COPIED_PAIRS = 8
 
 
 def independent_groups(findings: Sequence[Finding]) -> list[list[Finding]]:
-    return connected(findings, _same_source)
+    origins = {id(one): {name for quote in one.quotes for name in origins_of(quote)} for one in findings}
+
+    def retells(finding: Finding, other: Finding) -> bool:
+        credited = origins[id(finding)]
+        is_original = any(is_site_of(name, publisher_of(other.url)) for name in credited)
+        return is_original or not credited.isdisjoint(origins[id(other)])
+
+    return connected(findings, lambda a, b: _same_source(a, b) or retells(a, b) or retells(b, a))
+
+
+def untraced_origins(findings: Sequence[Finding]) -> list[str]:
+    """Those whom the findings credit, and whose own site is not among them. The most credited first."""
+    credited = Counter(name for finding in findings for quote in finding.quotes for name in origins_of(quote))
+    publishers = {publisher_of(finding.url) for finding in findings}
+    return [name for name, _ in credited.most_common() if not any(is_site_of(name, p) for p in publishers)]
 
 
 def is_copy(first: Quote, second: Quote) -> bool:

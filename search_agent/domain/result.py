@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal
 
-from pydantic import ConfigDict
-
 from search_agent.domain.budget import Usage
+from search_agent.domain.checking.opinions import Why
 from search_agent.domain.claims import Intent
 from search_agent.domain.findings import Stance
-from search_agent.domain.frozen import Frozen
+from search_agent.domain.frozen import Stored
 from search_agent.domain.statements import Block
 from search_agent.domain.verdicts import Reason, Ruling, Verdict
 
 Status = Literal["answered", "disputed", "partial", "abstained", "failed"]
+CitationStatus = Literal[
+    "supported", "contradicted", "disputed", "only_reported", "not_stated", "dead_link", "unreadable",
+    "no_link", "unchecked",
+]  # fmt: skip
 
 _FAILURES: tuple[Reason, ...] = ("invalid_input", "model_unavailable", "search_unavailable")
 # When open claims have different reasons, the one that the user can act on is told.
@@ -27,12 +30,7 @@ _MOST_TELLING: tuple[Reason, ...] = (
 )
 
 
-class _Published(Frozen):
-    # Later releases may add fields, and their results must still be readable.
-    model_config = ConfigDict(extra="ignore")
-
-
-class Work(_Published):
+class Work(Stored):
     """What a scholarly database's record says of a source."""
 
     authors: tuple[str, ...]
@@ -43,7 +41,7 @@ class Work(_Published):
     retracted: bool
 
 
-class Source(_Published):
+class Source(Stored):
     id: str
     url: str
     title: str
@@ -54,7 +52,7 @@ class Source(_Published):
     paper: Work | None = None
 
 
-class Evidence(_Published):
+class Evidence(Stored):
     id: str
     kind: Literal["quote", "snippet", "computed"]
     source: str
@@ -69,13 +67,13 @@ class Evidence(_Published):
     """Whether it is from a paper's abstract or record, not from its full text."""
 
 
-class Statement(_Published):
+class Statement(Stored):
     text: str
     block: Block
     evidence: tuple[str, ...]
 
 
-class ClaimValue(_Published):
+class ClaimValue(Stored):
     """One answer to a claim, with its evidence. A disputed claim has several."""
 
     value: str | None
@@ -83,7 +81,35 @@ class ClaimValue(_Published):
     independent_sources: int
 
 
-class ClaimResult(_Published):
+class Hearsay(Stored):
+    """Evidence that someone says so, which settles nothing. `speaker` is empty for a rumour."""
+
+    speaker: str
+    evidence: tuple[str, ...]
+
+
+class CitationResult(Stored):
+    """What came of testing a claim against one source that its sentence cites."""
+
+    label: str
+    url: str | None
+    borrowed: bool
+    """Whether it is a later sentence's, in the same paragraph."""
+    status: CitationStatus
+    detail: str | None
+    evidence: tuple[str, ...]
+
+
+class PassedOver(Stored):
+    text: str
+    why: Why
+    start: int
+    end: int
+    line: int
+    page: int | None
+
+
+class ClaimResult(Stored):
     text: str
     verdict: Verdict
     confidence: float
@@ -91,9 +117,29 @@ class ClaimResult(_Published):
     missing_dimensions: tuple[str, ...]
     evidence: tuple[str, ...]
     values: tuple[ClaimValue, ...]
+    reason: Reason | Literal["only_reported", "not_stated", "dead_link", "uncited"] | None = None
+    hearsay: tuple[Hearsay, ...] = ()
+
+    # The rest is set by `check`.
+    start: int | None = None
+    end: int | None = None
+    """The place of its sentence in the result's `query`."""
+    line: int | None = None
+    page: int | None = None
+    speaker: str | None = None
+    """If it is that someone said something, the verdict is on the saying."""
+    reported: "ClaimResult | None" = None
+    """Then this is the verdict on what was said."""
+    citations: tuple[CitationResult, ...] = ()
+
+    @property
+    def all_evidence(self) -> tuple[str, ...]:
+        """With that for its hearsay and its citations."""
+        parts: list[ClaimValue | Hearsay | CitationResult] = [*self.values, *self.hearsay, *self.citations]
+        return tuple(dict.fromkeys((*self.evidence, *(name for part in parts for name in part.evidence))))
 
 
-class Lead(_Published):
+class Lead(Stored):
     """A passage that looks relevant and that nothing has verified."""
 
     url: str
@@ -103,7 +149,7 @@ class Lead(_Published):
     retracted: bool = False
 
 
-class Result(_Published):
+class Result(Stored):
     schema_version: Literal[1] = 1
     run_id: str
     query: str
@@ -127,6 +173,27 @@ class Result(_Published):
     """The question as it was researched: dates resolved, a follow-up made self-contained."""
     detail: str | None = None
     """One line on `reason`, such as the setting to check."""
+    task: Literal["ask", "check"] = "ask"
+    saved: bool = False
+    """Whether the run store has it under `run_id`."""
+    passed_over: tuple[PassedOver, ...] = ()
+    text_date: date | None = None
+    """The day that a checked text says it was written."""
+
+    @property
+    def every_claim(self) -> list[ClaimResult]:
+        """With the verdicts on what was said."""
+        return [one for claim in self.claims for one in (claim, claim.reported) if one]
+
+    @property
+    def has_failure(self) -> bool:
+        return self.reason in _FAILURES
+
+
+def was_cut_short(result: Result) -> bool:
+    """Whether a claim is open for a reason that may pass."""
+    reasons = {result.reason, *(claim.reason for claim in result.every_claim)}
+    return not reasons.isdisjoint((*_FAILURES, "budget_spent", "pages_unreadable"))
 
 
 def most_telling(rulings: Sequence[Ruling]) -> Ruling | None:

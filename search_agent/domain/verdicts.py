@@ -81,6 +81,7 @@ class Ruling(Frozen):
     """Why an open claim stayed open."""
     detail: str = ""
     leads: tuple[Passage, ...] = ()
+    hearsay: tuple[Finding, ...] = ()
 
     @property
     def is_settled(self) -> bool:
@@ -98,9 +99,11 @@ class Ruling(Frozen):
 def rule(claim: Claim, assessment: Assessment, authority: Authority, tuning: Tuning) -> Ruling:
     """Weigh admitted findings by independence, authority and date."""
     findings = [finding for finding in assessment.findings if finding.score >= tuning.min_finding_score]
-    positions = [p for p in _positions(findings, claim, authority) if p.weight >= tuning.settling_weight]
+    hearsay = tuple(finding for finding in findings if finding.speaker is not None)
+    stated = [finding for finding in findings if finding.speaker is None]
+    positions = [p for p in _positions(stated, claim, authority) if p.weight >= tuning.settling_weight]
     if not positions:
-        return Ruling(claim=claim, assessment=assessment)
+        return Ruling(claim=claim, assessment=assessment, hearsay=hearsay)
     contenders = [position for position in positions if position.credible] or positions
     superseded = _superseded(contenders) if claim.about_present else []
     leader, *others = (position for position in contenders if position not in superseded)
@@ -118,6 +121,7 @@ def rule(claim: Claim, assessment: Assessment, authority: Authority, tuning: Tun
         positions=(leader, *rivals),
         superseded=tuple(superseded),
         assessment=assessment,
+        hearsay=hearsay,
     )
 
 

@@ -36,6 +36,8 @@ class Case(Stored):
     split: str = ""
     query: str | None = None
     claim: str | None = None
+    document: str | None = None
+    """A text to split and check, which `expected_claims` are about."""
     profile: str | None = None
     asked_on: date | None = None
     only_pages: Texts | None = None
@@ -53,15 +55,17 @@ class Case(Stored):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if bool(self.query) == bool(self.claim):
-            raise ValueError("a case needs either a query or a claim")
+        if sum(map(bool, (self.query, self.claim, self.document))) != 1:
+            raise ValueError("a case needs either a query or a claim, or else a text")
+        if self.document and not self.expected_claims:
+            raise ValueError("a text needs expected_claims")
         if self.claim and not self.expected_verdict:
             raise ValueError("a claim needs an expected_verdict")
         return self
 
     @property
     def text(self) -> str:
-        return self.query or self.claim or ""
+        return self.query or self.claim or self.document or ""
 
     @property
     def is_answerable(self) -> bool:

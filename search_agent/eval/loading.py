@@ -54,7 +54,7 @@ def _read(path: Path, name: str, columns: Columns) -> Dataset:
     document = _one_object(path)
     if document and isinstance(document.get("data"), list):
         return squad_set(name, document["data"])
-    keys = [columns.question] if columns.question else [*_QUESTIONS, "claim"]
+    keys = [columns.question] if columns.question else [*_QUESTIONS, "claim", "text"]
     records = [json_record(1, document)] if document else list(_sound_records(path, keys))
     if records and {"context", "supporting_facts"} <= records[0].fields.keys():
         return hotpot_set(name, [record.fields for record in records])
@@ -101,6 +101,10 @@ def _own_case(record: Record, truth: Mapping[str, Mapping[str, Any]], path: Path
     case_id = _case_id(record)
     fields = {name: _listed(value) if name in _LISTS else value for name, value in record.fields.items()}
     fields |= {"case_id": case_id, "query": record.first(_QUESTIONS), **truth.get(case_id, {})}
+    if not (fields["query"] or fields.get("claim")):
+        fields["document"] = record.first(["text"])
+    else:
+        fields.pop("document", None)
     return _valid(Case, fields, record, path)
 
 

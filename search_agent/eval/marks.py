@@ -100,7 +100,7 @@ def _expectation_marks(case: Case, result: Result | None) -> Marks:
     marks: Marks = {}
     if case.expected_claims:
         marks["claims_as_expected"] = result is not None and all(
-            any(_meets(claim, expected, result) for claim in result.claims)
+            any(_meets(claim, expected, result) for claim in result.every_claim)
             for expected in case.expected_claims
         )
     if case.mentions:

@@ -99,11 +99,14 @@ class _Trial:
 
         options: RunOptions = {**self.options, "today": case.asked_on or self.options.get("today")}
         options["profile"] = options.get("profile") or case.profile
+        options["no_save"] = True
         result = crash = None
         try:
             with seeing_only(case.only_pages):
                 if case.claim:
                     result = await self.agent.judge(case.claim, on_event=hear, **options)
+                elif case.document:
+                    result = await self.agent.check(case.document, on_event=hear, **options)
                 else:
                     result = await self.agent.ask(case.text, on_event=hear, **options)
         except InvalidInput as error:

@@ -32,6 +32,10 @@ class PageUnreadable(ServiceError):
     """One page cannot be evidence; the run goes on. The message gives the reason without the URL."""
 
 
+class PageGone(PageUnreadable):
+    """The link is dead: the site says that there is no such page, or there is no such site."""
+
+
 class OutOfBounds(PageUnreadable):
     """The user's rules on sites and dates forbid the page, so that not even its snippet may be cited."""
 
@@ -49,6 +53,10 @@ class ModelUnavailable(ServiceError):
 
 class RunnerUnavailable(ServiceError):
     """The code runner does not work, which is not the same as a program that fails."""
+
+
+class StoreUnavailable(ServiceError):
+    """The run store cannot be read or written. The message names it."""
 
 
 class PromptTooLong(SearchAgentError):

@@ -1,13 +1,15 @@
-"""The three roles that an engine plays. None of them can search, fetch or write a quote."""
+"""The roles that an engine plays. None of them can search, fetch or write a quote."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from search_agent.domain.checking.assertions import Dissection
+from search_agent.domain.checking.documents import Document
 from search_agent.domain.claims import Claim, Plan, Question
-from search_agent.domain.findings import Assessment
+from search_agent.domain.findings import Assessment, Stance
 from search_agent.domain.gate import Objection
-from search_agent.domain.passages import Passage
+from search_agent.domain.passages import Passage, Quote
 from search_agent.domain.statements import Brief, Draft, Manuscript
 
 
@@ -33,13 +35,31 @@ class Writer(Protocol):
         ...
 
 
-@dataclass(frozen=True)
+class Splitter(Protocol):
+    async def split(self, document: Document) -> Sequence[Dissection]:
+        """One for each sentence, in order."""
+        ...
+
+
+class SecondOpinion(Protocol):
+    async def prepare(self) -> None: ...
+
+    async def doubts(self, statement: str, quotes: Sequence[Quote], stance: Stance) -> bool:
+        """Whether the quotes do not seem to take this stance on it. False if it cannot tell."""
+        ...
+
+
+@dataclass(frozen=True, kw_only=True)
 class Engine:
     name: str
     model: str
     planner: Planner
     judge: Judge
     writer: Writer
+    splitter: Splitter
+    rule_splitter: Splitter
+    """Needs no model, so that a check which is cut short can still name the claims that are open."""
+    second_opinion: SecondOpinion | None = None
     passages: int
     """How many passages its judge wants to be given."""
     languages: Collection[str] | None = None

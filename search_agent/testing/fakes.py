@@ -15,7 +15,7 @@ from search_agent.domain.search import Hit, SearchQuery
 from search_agent.domain.text.terms import terms
 from search_agent.domain.text.tokens import estimate_tokens
 from search_agent.hookspecs import Register, hookimpl
-from search_agent.ports.errors import PageUnreadable
+from search_agent.ports.errors import PageGone
 from search_agent.ports.llm import Completion, LanguageModel, Prompt
 from search_agent.ports.ranking import Ranker
 from search_agent.ports.runner import CodeRunner, Execution, Output, Program
@@ -63,7 +63,7 @@ class FakeFetcher:
     async def fetch(self, url: str) -> Page:
         self.urls.append(url)
         if url not in self.pages:
-            raise PageUnreadable("the server answered 404")
+            raise PageGone("the server answered 404")
         return self.pages[url]
 
 

@@ -26,7 +26,7 @@ def numbers(prompt, words):
 
 
 def asked(prompt):
-    return prompt.user.rpartition("Question: ")[2]
+    return re.split(r"(?:Question|Claim): ", prompt.user)[-1]
 
 
 def finds(words, value, answer="", stance="supports", score=0.9):

@@ -1,6 +1,8 @@
 """Turns the bytes of a web page, a PDF, an office file or a text into a `Page`."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
@@ -71,8 +73,23 @@ def extract_document(
     content: bytes, *, url: str, content_type: str | None, fetched_at: datetime, max_chars: int
 ) -> Extraction:
     """Like `extract_page`, for a caller that wants to know whether it got everything."""
-    try:
+    with parsing():
         return _extract(content, url, content_type, fetched_at, max_chars)
+
+
+def sniff(content: bytes | str, content_type: str | None, name: str) -> tuple[Format, str]:
+    """The format, and the decoded text of one that is text."""
+    if isinstance(content, bytes):
+        if binary := "pdf" if _is_pdf(content) else office_format(content):
+            return binary, ""
+        content = decode(content, content_type)
+    return _text_format(content, content_type, name), content
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    try:
+        yield
     except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
         # The parsers meet every kind of broken file, and one such file must not end a run.
         raise PageUnreadable(f"it could not be parsed ({type(error).__name__})") from error
@@ -85,9 +102,7 @@ def _extract(
         raise PageUnreadable("it is empty")
     address = urlsplit(url)
     name = PurePosixPath(unquote(address.path)).name
-    binary = "pdf" if _is_pdf(content) else office_format(content)
-    text = "" if binary else decode(content, content_type)
-    form = binary or _text_format(text, content_type, name)
+    form, text = sniff(content, content_type, name)
     builder = PageBuilder(max_chars=max_chars)
     # Each reader loads a parser that the other formats do not need.
     if form == "pdf":

@@ -26,7 +26,7 @@ _WORD = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 _HIDDEN_RUNS = "//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false' or @w:val='off')]]"
 
 
-def read_docx(content: bytes, builder: PageBuilder) -> Metadata:
+def docx_tree(content: bytes) -> HtmlElement:
     with reading_archive():
         converted = mammoth.convert_to_html(
             _as_shown(content),
@@ -34,14 +34,17 @@ def read_docx(content: bytes, builder: PageBuilder) -> Metadata:
             include_embedded_style_map=False,
             convert_image=lambda _: [],
         )
-    root = parse_html(f"<body>{converted.value}")
+    return parse_html(f"<body>{converted.value}")
+
+
+def read_docx(content: bytes, builder: PageBuilder) -> Metadata:
+    root = docx_tree(content)
     # The marks of footnotes, which would read as part of a number, and their links back.
     for mark in root.xpath("//a[contains(@href, 'note-') and starts-with(@href, '#')]"):
         mark.drop_tree()
     for notes in root.xpath("//ol[li[starts-with(@id, 'footnote-') or starts-with(@id, 'endnote-')]]"):
         notes.addprevious(_element("h2", "Notes"))
-    for table in root.iter("table"):
-        _mark_header(table)
+    mark_headers(root)
     write_blocks(lay_out(body_of(root)), builder)
     # Its properties often keep the title of the document that it was copied from.
     return Metadata()
@@ -62,13 +65,14 @@ def _as_shown(content: bytes) -> io.BytesIO:
     return shown
 
 
-def _mark_header(table: HtmlElement) -> None:
-    """Few writers tell Word which row is the header."""
-    rows = [list(row.iterchildren("td", "th")) for row in table.iter("tr")]
-    texts = [[flat_text(cell) for cell in row] for row in rows[:20]]
-    if len(rows) > 1 and is_header(texts[0], texts[1:]):
-        for cell in rows[0]:
-            cell.tag = "th"
+def mark_headers(root: HtmlElement) -> None:
+    """Few writers tell Word which row of a table is its header."""
+    for table in root.iter("table"):
+        rows = [list(row.iterchildren("td", "th")) for row in table.iter("tr")]
+        texts = [[flat_text(cell) for cell in row] for row in rows[:20]]
+        if len(rows) > 1 and is_header(texts[0], texts[1:]):
+            for cell in rows[0]:
+                cell.tag = "th"
 
 
 def _element(tag: str, text: str) -> HtmlElement:

@@ -37,7 +37,7 @@ def read_html(markup: str, builder: PageBuilder, *, url: str, today: date) -> Me
         write_article(article, title, builder)
         return Metadata(title)
     region = _documentation_region(root)
-    stated = _stated_metadata(root, url, today) if region is None else Metadata()
+    stated = stated_metadata(root, url, today) if region is None else Metadata()
     drop_unseen(root)
     if region is None:
         blocks = main_blocks(root, lay_out(body_of(root)))
@@ -63,7 +63,7 @@ def _documentation_region(root: HtmlElement) -> HtmlElement | None:
     return None
 
 
-def _stated_metadata(root: HtmlElement, url: str, today: date) -> Metadata:
+def stated_metadata(root: HtmlElement, url: str, today: date) -> Metadata:
     from trafilatura import extract_metadata
 
     strict = {"extensive_search": False, "original_date": True, "max_date": today.isoformat()}

@@ -12,7 +12,7 @@ from search_agent.adapters.extract.metadata import Metadata, parse_date
 from search_agent.adapters.extract.unwrap import Unwrapper
 
 _FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+[ \t]*[:=].*\n(?:.*\n){0,200}?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
+    r"\s*(---|\+\+\+)[ \t\r]*\n((?:#.*\n)*[\w-]+[ \t]*[:=].*\n(?:.*\n){0,200}?)(?:\1|\.\.\.)[ \t\r]*(?:\n|\Z)"
 )
 _FIELD = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]*(?:[>|]-?)?(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 _DATE_FIELDS = ("date", "published", "pubdate", "publishdate")
@@ -28,16 +28,21 @@ _BROKEN_WORD = re.compile(r"(?<!\w)(\w+-)\n(\w+)")
 
 
 def read_markdown(source: str, builder: PageBuilder) -> Metadata:
-    fields: dict[str, str] = {}
-    if front := _FRONT_MATTER.match(source):
-        fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
-        source = source[front.end() :]
+    stated, body_start = front_matter(source)
     # The parser would show a NUL as a replacement character.
-    root = parse_html("<body>" + _render(strip_escapes(source).replace("\0", "")))
+    root = parse_html("<body>" + _render(strip_escapes(source[body_start:]).replace("\0", "")))
     drop_unseen(root)
     write_blocks(lay_out(body_of(root)), builder)
+    return stated
+
+
+def front_matter(source: str) -> tuple[Metadata, int]:
+    """What it states, and where the text after it starts."""
+    if not (front := _FRONT_MATTER.match(source)):
+        return Metadata(), 0
+    fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
     dates = (parse_date(fields.get(name, "")) for name in _DATE_FIELDS)
-    return Metadata(fields.get("title", ""), next(filter(None, dates), None))
+    return Metadata(fields.get("title", ""), next(filter(None, dates), None)), front.end()
 
 
 def _render(source: str) -> str:

@@ -1,7 +1,9 @@
 """The printed lines of a PDF, with their places. All use of pdfium is here."""
 
+import ctypes
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from statistics import median
 
@@ -51,6 +53,32 @@ def read_lines(content: bytes, *, max_chars: int) -> tuple[str, list[list[Line]]
             is_locked = error.err_code in _LOCKED and b"/Encrypt" in content
             state = "protected by a password" if is_locked else "damaged"
             raise PageUnreadable(f"the PDF is {state}") from error
+
+
+def read_links(content: bytes, pages: int) -> list[tuple[int, str, str]]:
+    """For each link to the web: its page counted from 0, the words under it, and its address."""
+    links = []
+    with _PDFIUM_LOCK, closing(pdfium.PdfDocument(content)) as document:
+        for number in range(pages):
+            with suppress(pdfium.PdfiumError):
+                links += [(number, words, url) for words, url in _page_links(document, number)]
+    return links
+
+
+def _page_links(document: pdfium.PdfDocument, number: int) -> Iterator[tuple[str, str]]:
+    with closing(document[number]) as page, closing(page.get_textpage()) as text_page:
+        position, link, box = ctypes.c_int(0), pdfium_c.FPDF_LINK(), pdfium_c.FS_RECTF()
+        while pdfium_c.FPDFLink_Enumerate(page.raw, ctypes.byref(position), ctypes.byref(link)):
+            action = pdfium_c.FPDFLink_GetAction(link)
+            size = pdfium_c.FPDFAction_GetURIPath(document.raw, action, None, 0) if action else 0
+            if size and pdfium_c.FPDFLink_GetAnnotRect(link, ctypes.byref(box)):
+                address = ctypes.create_string_buffer(size)
+                pdfium_c.FPDFAction_GetURIPath(document.raw, action, address, size)
+                bottom, top = sorted((box.bottom, box.top))
+                # Its middle only, since the box touches the lines above and below.
+                margin = (top - bottom) / 3
+                words = text_page.get_text_bounded(box.left + 1, bottom + margin, box.right - 1, top - margin)
+                yield words, address.value.decode(errors="replace")
 
 
 def _title(document: pdfium.PdfDocument) -> str:

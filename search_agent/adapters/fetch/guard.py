@@ -12,7 +12,7 @@ import httpx
 from search_agent.adapters.fetch.addresses import Address, AddressPolicy, is_public, spelled_address
 from search_agent.adapters.fetch.connections import Connections, port_of
 from search_agent.adapters.threads import run_detached
-from search_agent.ports.errors import PageUnreadable
+from search_agent.ports.errors import PageGone, PageUnreadable
 
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
 """From a host name to its IP addresses. Raises `OSError` if it has none."""
@@ -109,9 +109,10 @@ class _CheckedDialer(httpcore.AsyncNetworkBackend):
             found = await self._resolver(host)
         except (OSError, UnicodeError) as error:
             transient = isinstance(error, socket.gaierror) and error.errno == socket.EAI_AGAIN
-            raise PageUnreadable("the host name could not be resolved", transient=transient) from error
+            kind = PageUnreadable if transient else PageGone
+            raise kind("the host name could not be resolved", transient=transient) from error
         if not found:
-            raise PageUnreadable("the host name could not be resolved")
+            raise PageGone("the host name could not be resolved")
         return [ip_address(text) for text in dict.fromkeys(found)]
 
 

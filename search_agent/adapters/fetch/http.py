@@ -10,7 +10,7 @@ import httpx
 from search_agent.adapters.fetch.access import Access
 from search_agent.adapters.fetch.body import ACCEPT_ENCODING, read_body
 from search_agent.adapters.fetch.challenges import Challenged, announces_challenge, is_challenge
-from search_agent.adapters.fetch.connections import NETWORK_ERRORS, describe_failure
+from search_agent.adapters.fetch.connections import NETWORK_ERRORS, describe_failure, is_refusal
 from search_agent.adapters.fetch.download import Download
 from search_agent.adapters.fetch.guard import Resolver, system_resolver
 from search_agent.adapters.fetch.redirects import follow, web_url
@@ -18,7 +18,7 @@ from search_agent.adapters.http import is_transient, retry_after_seconds
 from search_agent.application.pacing import Pacer
 from search_agent.domain.pages import Page
 from search_agent.ports.clock import Clock
-from search_agent.ports.errors import OutOfBounds, PageUnreadable
+from search_agent.ports.errors import OutOfBounds, PageGone, PageUnreadable
 
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5"
 # Not application/octet-stream: many a PDF is served as that.
@@ -87,7 +87,8 @@ class HttpFetcher:
             raise PageUnreadable(f"the page took more than {self._deadline_seconds:g} s") from error
         except NETWORK_ERRORS as error:
             reason, transient = describe_failure(error)
-            raise PageUnreadable(reason, transient=transient) from error
+            kind = PageGone if is_refusal(error) else PageUnreadable
+            raise kind(reason, transient=transient) from error
         if len(download.content) > self.max_text_bytes and not download.is_pdf:
             raise too_large(self.max_text_bytes)
         return download
@@ -133,7 +134,7 @@ class HttpFetcher:
         if announces_challenge(response.headers):
             raise Challenged
         if response.status_code not in (200, 203):
-            raise PageUnreadable(
+            raise unreadable_for(response.status_code)(
                 f"HTTP {response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}".strip(),
                 transient=is_transient(response.status_code),
                 retry_after=retry_after_seconds(response.headers),
@@ -164,6 +165,10 @@ class HttpFetcher:
             if is_challenge(download, page):
                 raise Challenged
         return page
+
+
+def unreadable_for(status: int) -> type[PageUnreadable]:
+    return PageGone if status in (404, 410) else PageUnreadable
 
 
 def too_large(limit: int) -> PageUnreadable:

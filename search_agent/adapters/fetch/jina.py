@@ -15,7 +15,7 @@ from search_agent.adapters.fetch.body import ACCEPT_ENCODING, read_body
 from search_agent.adapters.fetch.challenges import Challenged
 from search_agent.adapters.fetch.connections import NETWORK_ERRORS, Connections, describe_failure, service_url
 from search_agent.adapters.fetch.guard import GuardedConnections, PrivateAddress, Resolver, system_resolver
-from search_agent.adapters.fetch.http import too_large
+from search_agent.adapters.fetch.http import too_large, unreadable_for
 from search_agent.adapters.fetch.redirects import web_url
 from search_agent.adapters.http import is_transient, retry_after_seconds
 from search_agent.domain.pages import Page
@@ -157,4 +157,5 @@ def _check_upstream(warning: str) -> None:
     if failure := re.search(r"Target URL returned error(?: ([0-9]{3}))?", warning):
         status = int(failure[1] or 0)
         reason = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}" if status else "an error"
-        raise PageUnreadable(f"the site gave Jina Reader {reason.strip()}", transient=is_transient(status))
+        kind = unreadable_for(status)
+        raise kind(f"the site gave Jina Reader {reason.strip()}", transient=is_transient(status))

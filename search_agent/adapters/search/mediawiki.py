@@ -10,7 +10,7 @@ import httpx
 from search_agent.adapters.fetch.connections import NETWORK_ERRORS, Connections, describe_failure, service_url
 from search_agent.adapters.http import basic_login, is_transient, retry_after_seconds
 from search_agent.adapters.search.hits import plain_text
-from search_agent.ports.errors import InvalidInput, ServiceError
+from search_agent.ports.errors import InvalidInput, PageGone, ServiceError
 
 LANGUAGE_CODE = "[a-z]{2,12}(?:-[a-z]{2,12}){0,2}"
 
@@ -104,7 +104,7 @@ def _raise_for_error(request: httpx.Request, response: httpx.Response) -> None:
         raise ServiceError("the reply is not JSON") from error
     match reply:
         case {"error": {"code": str(code)} as details}:
-            raise ServiceError(
+            raise (PageGone if code == "missingtitle" else ServiceError)(
                 plain_text(f"{code}: {details.get('info', 'no details')}")[:200],
                 transient=bool(_PASSING_ERROR.search(code)),
                 retry_after=retry_after,

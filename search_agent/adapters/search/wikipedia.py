@@ -126,6 +126,7 @@ def _failing_as(kind: type[ServiceError]) -> Iterator[None]:
     try:
         yield
     except ServiceError as error:
+        kind = type(error) if isinstance(error, kind) else kind
         raise kind(f"Wikipedia: {error}", transient=error.transient, retry_after=error.retry_after) from error
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         # wikipedia-api takes a reply's shape on trust.

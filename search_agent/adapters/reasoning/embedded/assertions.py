@@ -18,7 +18,7 @@ _SAME_TOPIC = 0.6
 def check_assertion(models: Models, assertion: str, passages: Sequence[Passage]) -> list[Finding]:
     findings = []
     for window, shared in _closest_windows(assertion, passages):
-        verdict = models.entailment().judge(_premise(window), assertion)
+        verdict = models.entailment().judge(as_premise(window), assertion)
         unbacked = objections(assertion, "en", [window.ground])
         if verdict.entailment > verdict.neutral + verdict.contradiction and not unbacked:
             findings.append(Finding(quotes=(window,), value="yes", score=verdict.entailment))
@@ -74,6 +74,6 @@ def _closest_windows(assertion: str, passages: Sequence[Passage]) -> list[tuple[
     return chosen[:_WINDOWS]
 
 
-def _premise(window: Quote) -> str:
+def as_premise(window: Quote) -> str:
     label = window.label
     return f"{label}: {window.text}" if label and label not in window.text else window.text

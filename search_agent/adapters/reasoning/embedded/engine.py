@@ -3,6 +3,7 @@
 from search_agent.adapters.reasoning.embedded.judge import EncoderJudge
 from search_agent.adapters.reasoning.embedded.models import Models
 from search_agent.adapters.reasoning.embedded.planner import RulePlanner
+from search_agent.adapters.reasoning.embedded.splitter import RuleSplitter
 from search_agent.adapters.reasoning.embedded.writer import QuoteWriter
 from search_agent.ports.reasoning import Engine
 from search_agent.tuning import Tuning
@@ -15,6 +16,8 @@ def embedded_engine(models: Models, tuning: Tuning) -> Engine:
         planner=RulePlanner(tuning),
         judge=EncoderJudge(models, tuning),
         writer=QuoteWriter(models, tuning),
+        splitter=RuleSplitter(),
+        rule_splitter=RuleSplitter(),
         passages=tuning.reranked_passages,
         languages=("en",),
     )

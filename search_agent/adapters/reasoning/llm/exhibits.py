@@ -31,10 +31,12 @@ class Exhibits:
 class PassageMessage:
     """Writes a question and its passages into the room that there is, and remembers what was `shown`."""
 
-    def __init__(self, passages: Sequence[Sequence[Quote]], question: str, today: date) -> None:
+    def __init__(
+        self, passages: Sequence[Sequence[Quote]], question: str, today: date, label: str = "Question"
+    ) -> None:
         """Each passage is given as those of its sentences that are worth showing."""
         self._passages = passages
-        self._closing = f"\n\nToday: {today}\nQuestion: {question}"
+        self._closing = f"\n\nToday: {today}\n{label}: {question}"
         self.shown = exhibit(())
 
     def __call__(self, tokens: int) -> str:
@@ -48,14 +50,14 @@ def exhibit(quotes: Iterable[Quote]) -> Exhibits:
     for on_page in by_page({quote.place: quote for quote in quotes}.values()):
         page = on_page[0].page
         origin = ", ".join(filter(None, (publisher_label(page.url), str(page.published or ""))))
-        lines.append(f"Source: {_plain(page.title)[:_MAX_LABEL_CHARS]} ({_plain(origin)})")
+        lines.append(f"Source: {plain(page.title)[:_MAX_LABEL_CHARS]} ({plain(origin)})")
         context = page.title
         for sentence in sorted(on_page, key=lambda quote: quote.start):
             if sentence.context not in ("", context):
-                lines.append(f"Under: {_plain(sentence.context)}")
+                lines.append(f"Under: {plain(sentence.context)}")
             context = sentence.context
             sentences.append(sentence)
-            lines.append(f"[{len(sentences)}] {_plain(sentence.text)}")
+            lines.append(f"[{len(sentences)}] {plain(sentence.text)}")
     return Exhibits("\n".join(lines), sentences)
 
 
@@ -72,5 +74,5 @@ def _fitted(passages: Sequence[Sequence[Quote]], tokens: int) -> Exhibits:
     return exhibit(shown)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return _FOOTNOTE_MARK.sub(r"(\1)", one_line(text))

@@ -25,9 +25,10 @@ class LlmJudge:
         self._tuning = tuning
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
+        prompt, label = (prompts.VERIFY, "Claim") if claim.is_assertion else (prompts.JUDGE, "Question")
         step = Step(
             name="judge",
-            system=prompts.JUDGE.substitute(language=language_name(question.answer_language)),
+            system=prompt.substitute(language=language_name(question.answer_language)),
             reply=JudgeReply,
             max_tokens=self._tuning.verify_claim_max_tokens,
             # The plan's prompt has paid for the question once already.
@@ -39,7 +40,7 @@ class LlmJudge:
             passage.sentences if rank < whole else telling_sentences(passage, claim.gist)
             for rank, passage in enumerate(passages)
         ]
-        message = PassageMessage(sentences, claim.text, question.today)
+        message = PassageMessage(sentences, claim.text, question.today, label)
         reply = await self._asker.ask(step, message)
         shown = excerpts(join_adjacent(message.shown.sentences))
         self._emit(PassagesShown(claim=claim.text, passages=shown))

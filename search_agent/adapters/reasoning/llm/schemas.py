@@ -126,6 +126,19 @@ class JudgeReply(_Reply):
     missing_dimensions: Texts = []
 
 
+class SplitClaimReply(_Reply):
+    sentence: Annotated[int, BeforeValidator(lambda value: next(iter(_numbers(value)), 0))] = 0
+    text: Text = ""
+    speaker: Text = ""
+    said: Text = ""
+    query: Text = ""
+
+
+class SplitReply(_Reply):
+    claims: Annotated[list[SplitClaimReply], BeforeValidator(_claims)]
+    opinions: Numbers = []
+
+
 class StatementReply(_Reply):
     text: Text = ""
     sentences: Numbers = []

@@ -1,0 +1,40 @@
+"""Reads again the files that a saved run cited. No index is needed for that, and nothing is searched."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from search_agent.adapters.search.docs.reading import Failure, Request, read_file
+from search_agent.domain.pages import Page
+from search_agent.domain.search import Hit, SearchQuery
+from search_agent.ports.clock import Clock
+from search_agent.ports.errors import PageGone, PageUnreadable
+from search_agent.ports.sources import Traits
+
+
+class CitedFiles:
+    traits = Traits(local=True)
+
+    def __init__(self, max_chars: int, clock: Clock) -> None:
+        self._max_chars = max_chars
+        self._clock = clock
+
+    async def search(self, query: SearchQuery) -> Sequence[Hit]:
+        return ()
+
+    async def fetch(self, url: str) -> Page:
+        return await asyncio.to_thread(self._read, Path(url2pathname(urlsplit(url).path)))
+
+    def _read(self, path: Path) -> Page:
+        reading = read_file(Request(str(path), self._clock(), self._max_chars))
+        if not isinstance(reading, Failure):
+            return reading.page
+        try:
+            path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise PageGone("the file is no longer there") from None
+        except OSError:
+            pass
+        raise PageUnreadable(reading.reason)

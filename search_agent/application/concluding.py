@@ -1,0 +1,55 @@
+"""The one way from an answer and its rulings to a result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from search_agent.application.run import Run
+from search_agent.domain.answer import Answer
+from search_agent.domain.citations import as_lead
+from search_agent.domain.gate import GATE_VERSION
+from search_agent.domain.result import Result, most_telling, status_of
+from search_agent.domain.runs import Basis, Conclusion
+from search_agent.domain.text.inert import one_line
+from search_agent.domain.text.relative_dates import Period
+from search_agent.domain.verdicts import Ruling
+from search_agent.ports.reasoning import Engine
+from search_agent.version import __version__
+
+_MOST_LEADS = 30
+
+
+def conclude(
+    run: Run,
+    engine: Engine,
+    answer: Answer,
+    rulings: Sequence[Ruling],
+    periods: Sequence[Period],
+    **fields: Any,
+) -> Conclusion:
+    """`periods` are those that the gate was given, and `fields` the use case's own part of the result."""
+    blocked = most_telling(rulings)
+    leads = {lead.place: lead for ruling in rulings for lead in ruling.leads}
+    result = Result(
+        run_id=run.id,
+        engine=engine.name,
+        model=engine.model,
+        status=status_of(rulings),
+        reason=blocked.reason if blocked else None,
+        detail=one_line(blocked.detail) or None if blocked else None,
+        short_answer=answer.short_answer,
+        text=answer.text,
+        statements=tuple(answer.statements),
+        evidence=answer.citations.evidence,
+        sources=answer.citations.sources,
+        leads=tuple(map(as_lead, list(leads.values())[:_MOST_LEADS])),
+        usage=run.meter.usage,
+        language=answer.language,
+        **fields,
+    )
+    basis = Basis(
+        pages=answer.citations.pages,
+        periods=tuple(dict.fromkeys(periods)),
+        gate_version=GATE_VERSION,
+        made_by=f"search-agent {__version__}",
+    )
+    return Conclusion(result=result, basis=basis)

@@ -1,0 +1,95 @@
+"""What a sentence of the text asserts, and the searches that would test it."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from search_agent.domain.checking.documents import Sentence
+from search_agent.domain.checking.opinions import Why
+from search_agent.domain.claims import Claim
+from search_agent.domain.frozen import Frozen
+from search_agent.domain.gate import Ground, objections
+from search_agent.domain.text.figures import read_figures
+from search_agent.domain.text.relative_dates import resolve_relative_dates
+from search_agent.domain.text.terms import keywords
+
+_QUERY_WORDS = 12
+_DOUBT = {
+    "en": "fact check false",
+    "ru": "опровержение фейк",
+    "pt": "checagem falso",
+    "es": "verificación falso",
+    "zh": "辟谣",
+}
+_VALUES = ("number", "date")
+_NEGATION = re.compile(r"\b(?:not|never|no|не|нет|não|nunca)\b|n['’]t\b", re.IGNORECASE)
+
+
+class Assertion(Frozen):
+    text: str
+    """Clear without the rest of the text."""
+    speaker: str = ""
+    said: str = ""
+    """If `text` is that `speaker` said something: that thing, by itself."""
+    query: str = ""
+
+
+class Dissection(Frozen):
+    """One sentence's assertions, or why it has none."""
+
+    sentence: Sentence
+    assertions: tuple[Assertion, ...] = ()
+    why_not: Why | None = None
+
+
+def is_faithful(assertions: Sequence[Assertion], sentence: str, context: str, language: str) -> bool:
+    """Whether a model's claims keep each figure of the sentence, and bring no value that the text lacks.
+
+    A model that knows better may mend a claim as it rewrites it, and the error would then pass as true.
+    """
+    claims = "\n".join(assertion.text for assertion in assertions)
+    lost = objections(sentence, language, [Ground(quote=claims, language=language)])
+    if any(fault.kind in _VALUES or (fault.kind == "name" and fault.text not in context) for fault in lost):
+        return False
+    if bool(_NEGATION.search(sentence)) != bool(_NEGATION.search(claims)):
+        return False
+    given = [Ground(quote=sentence, context=context, language=language)]
+    wordings = (text for assertion in assertions for text in (assertion.text, assertion.said) if text)
+    return not any(objections(text, language, given) for text in wordings)
+
+
+def as_claim(assertion: Assertion, language: str, dated: date, today: date) -> Claim:
+    """Its "yesterday" counts from the day that the text is `dated`."""
+    resolved = resolve_relative_dates(assertion.text, dated, language)
+    is_current = dated == today
+    claim = Claim(
+        text=resolved.text,
+        language=language,
+        today=dated,
+        periods=resolved.periods,
+        # A search engine counts "the last week" from now.
+        freshness=resolved.freshness if is_current else "any",
+        about_present=resolved.about_present and is_current,
+        is_assertion=True,
+        speaker=assertion.speaker,
+    )
+    return claim.model_copy(update={"queries": _queries(claim, assertion.query)})
+
+
+def _queries(claim: Claim, proposed: str) -> tuple[str, ...]:
+    """A search for the claim's own figure finds only those who repeat it, so these leave it out."""
+    figures = read_figures(claim.gist, claim.language)
+    characters = list(claim.gist)
+    for start, end in [(q.start, q.end) for q in figures.asserted] + [
+        (d.start, d.end) for d in figures.dates
+    ]:
+        characters[start:end] = " " * (end - start)
+    words = keywords("".join(characters), claim.language) or keywords(claim.gist, claim.language)
+    topic = " ".join(words[:_QUERY_WORDS])
+    against = f"{topic} {_DOUBT.get(claim.language, _DOUBT['en'])}"
+    return tuple(filter(None, (topic, against, proposed))) if topic else ()
+
+
+def origin_query(claim: Claim, origin: str) -> str:
+    words = keywords(f"{origin} {claim.gist}", claim.language)
+    return " ".join(words[:_QUERY_WORDS])

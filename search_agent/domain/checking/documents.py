@@ -1,0 +1,40 @@
+"""A text that is to be checked, as sentences that know their place in it and what they cite."""
+
+from datetime import date
+from typing import Literal
+
+from search_agent.domain.frozen import Stored
+
+SentenceKind = Literal["prose", "item", "heading", "row", "code", "reference", "byline"]
+
+
+class Citation(Stored):
+    label: str = ""
+    """The footnote's mark, if it has one."""
+    url: str | None = None
+    is_borrowed: bool = False
+    """It stands later in the paragraph, and may not be meant for this sentence."""
+
+
+class Sentence(Stored):
+    text: str
+    """Without markup, links and citation marks."""
+    start: int
+    end: int
+    line: int = 1
+    page: int | None = None
+    kind: SentenceKind = "prose"
+    heading: str = ""
+    lead_in: str = ""
+    """The line that opens its list, or its table's header."""
+    citations: tuple[Citation, ...] = ()
+
+
+class Document(Stored):
+    text: str
+    """What offsets count in: text and Markdown as they were given, or another file's extracted text."""
+    url: str | None = None
+    title: str = ""
+    language: str
+    dated: date | None = None
+    sentences: tuple[Sentence, ...]

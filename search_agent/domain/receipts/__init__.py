@@ -1,0 +1,1 @@
+"""One file with a result and all that it stands on, and its audit."""

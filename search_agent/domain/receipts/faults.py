@@ -1,0 +1,32 @@
+"""What an audit reports."""
+
+from typing import Literal
+
+from pydantic import computed_field
+
+from search_agent.domain.frozen import Frozen
+
+FaultKind = Literal["hash", "source", "quote", "reference", "gate", "text"]
+
+
+class Fault(Frozen):
+    kind: FaultKind
+    place: str
+    """Such as `source s1`, `evidence e2` or `statement 3`."""
+    message: str
+
+
+class Audit(Frozen):
+    run_id: str
+    query: str
+    made_by: str
+    gate_version: int
+    counts: dict[str, int]
+    """How many pages, calls, quotes and statements were examined."""
+    mismatches: tuple[Fault, ...]
+    warnings: tuple[Fault, ...]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def consistent(self) -> bool:
+        return not self.mismatches

@@ -1,0 +1,81 @@
+"""What is kept of a run: what it was asked, each outside call, and what came of it."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from search_agent.domain.budget import Usage
+from search_agent.domain.citations import CitedPage
+from search_agent.domain.frozen import Frozen, Stored
+from search_agent.domain.result import Result, Status
+from search_agent.domain.text.relative_dates import Period
+from search_agent.domain.verdicts import Reason
+
+CallKind = Literal["search", "fetch", "model"]
+Task = Literal["ask", "judge", "check"]
+State = Literal["running", "interrupted", "ended"]
+
+
+def request_key(kind: CallKind, request: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps([kind, request], sort_keys=True).encode()).hexdigest()
+
+
+class Entry(Stored):
+    """A call that ended, with its reply as JSON or with its error."""
+
+    key: str
+    kind: CallKind
+    request: dict[str, Any]
+    reply: str | None = None
+    error: str | None = None
+    lasting: Literal["unreadable", "gone", "out_of_bounds"] | None = None
+    """Set if the error is the page's own answer, so that asking again would not help."""
+    cached: bool = False
+
+
+class Order(Stored):
+    """All that it takes to do a run again, keys apart."""
+
+    task: Task
+    text: str
+    document: dict[str, Any] | None = None
+    """For `check`: how `text` was read, so that its file is not needed again."""
+    today: date
+    options: dict[str, Any] = Field(default_factory=dict)
+    agent: dict[str, Any] = Field(default_factory=dict)
+    """The flags that chose the model."""
+
+
+class Basis(Stored):
+    """What the gate was given beside the result's own fields."""
+
+    pages: tuple[CitedPage, ...] = ()
+    periods: tuple[Period, ...] = ()
+    gate_version: int
+    made_by: str
+
+
+class Conclusion(Frozen):
+    result: Result
+    basis: Basis
+
+
+class RunSummary(Stored):
+    id: str
+    task: Task
+    subject: str
+    started: datetime
+    state: State
+    status: Status | None = None
+    reason: Reason | None = None
+    resumable: bool = True
+    usage: Usage = Usage()
+
+
+class SavedRun(RunSummary):
+    order: Order
+    result: Result | None = None
