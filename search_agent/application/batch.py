@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from search_agent.application.containment import place_of
 from search_agent.domain.result import Result
+from search_agent.domain.runs import Task
 from search_agent.domain.text.inert import one_line
 from search_agent.ports.errors import InvalidInput
 
@@ -24,7 +25,8 @@ class Line:
     key: str
     """Follows what the line says, not where it stands. No two lines of a file share one."""
     text: str
-    is_claim: bool = False
+    task: Task = "ask"
+    cited: bool = False
     urls: Sequence[str] = ()
     today: str | None = None
     problem: str | None = None

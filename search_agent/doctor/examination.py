@@ -8,7 +8,7 @@ from search_agent.doctor.checks import Check, failure_of
 from search_agent.doctor.model import check_model
 from search_agent.doctor.parts import check_backends, check_fetcher, check_ranker, check_runner
 from search_agent.options import Options
-from search_agent.ports.errors import SearchAgentError
+from search_agent.ports.errors import SearchAgentError, StoreUnavailable
 
 
 async def examine(container: Container, options: Options, *, download: bool) -> AsyncIterator[Check]:
@@ -21,6 +21,7 @@ async def examine(container: Container, options: Options, *, download: bool) -> 
     for check in _settings(container):
         yield check
     parts = {
+        "runs": _runs(container),
         "search": check_backends(container, options),
         "fetcher": check_fetcher(container),
         "ranker": check_ranker(container),
@@ -33,6 +34,20 @@ async def examine(container: Container, options: Options, *, download: bool) -> 
                 yield check
         except SearchAgentError as error:
             yield failure_of(part, error)
+
+
+async def _runs(container: Container) -> AsyncIterator[Check]:
+    """A run answers without its store, so a fault here is only a warning."""
+    settings = container.settings()
+    try:
+        count = len(await container.archive().list())
+    except StoreUnavailable as error:
+        yield failure_of("runs", error, is_needed=False)
+    else:
+        limit = (
+            f"up to {settings.runs_max_mb:g} MB" if settings.runs_max_mb else "none is added (RUNS_MAX_MB=0)"
+        )
+        yield Check(part="runs", message=f"{count:,} in {settings.runs_file}; {limit}")
 
 
 def _settings(container: Container) -> Iterator[Check]:

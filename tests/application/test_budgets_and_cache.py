@@ -85,7 +85,7 @@ async def test_a_repeated_question_makes_no_call_and_needs_no_budget():
 
 async def test_no_cache_neither_reads_nor_writes(home):
     await World(judge=BORN_IN_WARSAW).ask(no_cache=True)
-    assert not home.exists()
+    assert not (home / "cache").exists()
     await World(judge=BORN_IN_WARSAW).ask()
     assert (await World().ask(no_cache=True)).status == "abstained"
 

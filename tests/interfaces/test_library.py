@@ -38,7 +38,7 @@ def test_every_public_name_loads():
 
 @pytest.mark.parametrize(("value", "verdict"), [("yes", "supported"), ("no", "contradicted")])
 async def test_an_assertion_is_judged_whole_without_a_plan(value, verdict):
-    claim = "When she was born, Marie Curie lived in Warsaw, and she died in Passy."
+    claim = "When she was born, Marie Curie lived in Warsaw, and it was 1867."
     world = World(judge=finds("Warsaw", value))
     async with world.agent() as agent:
         result = await agent.judge(claim)

@@ -6,14 +6,13 @@ from contextlib import suppress
 from typing import Self
 
 from search_agent.agent import SearchAgent
-from search_agent.domain.result import Result, Status
+from search_agent.domain.result import Result
 from search_agent.domain.text.inert import one_line
+from search_agent.interfaces.cli.exit_codes import exit_code
 from search_agent.interfaces.cli.output import print_result
 from search_agent.interfaces.cli.progress import ProgressDisplay
 from search_agent.options import RunOptions
 from search_agent.ports.errors import InvalidInput
-
-EXIT_CODES: dict[Status, int] = {"answered": 0, "disputed": 0, "partial": 0, "abstained": 3, "failed": 4}
 
 _GREETING = "Ask a question. A follow-up uses the earlier ones; `new` forgets them, and `exit` ends.\n"
 
@@ -40,7 +39,7 @@ class Session:
             result = self._runner.run(self._agent.ask(question, on_event=progress.show, **options))
         self._history.append(result)
         print_result(result, as_json=self._as_json, one_line_json=one_line_json)
-        return EXIT_CODES[result.status]
+        return exit_code(result)
 
     def converse(self) -> int:
         self._agent.check_setup(**self._options)

@@ -9,8 +9,8 @@ from search_agent.interfaces.cli import flags
 from search_agent.interfaces.cli.run_flags import RunFlags, with_run_flags
 
 EPILOG = (
-    'A line has an "id", a "query" or a "claim", and may have "urls" and "today". A budget holds for each '
-    "line. The same command again skips what is done and retries what failed. "
+    'A line has an "id", a "query", a "claim" or a "text" to check, and may have "urls" and "today". '
+    "A budget holds for each line. The same command again skips what is done and retries what failed. "
     "Exit codes: 0 no line failed, 2 a wrong call or setting, 4 some line failed."
 )
 
@@ -25,16 +25,19 @@ def batch(
     ],
     concurrency: flags.Concurrency = 4,
     run: RunFlags,
+    no_save: flags.NoSave = False,
 ) -> int:
-    """Answer a file of questions, or judge a file of claims."""
+    """Answer a file of questions, or check a file of claims or texts."""
     import asyncio
 
     from search_agent.interfaces.cli.batching import run_file
     from search_agent.interfaces.cli.tally import Tally
+    from search_agent.options import RunOptions
 
     target = None if str(out) == "-" else out
+    options: RunOptions = {**run.options, "no_save": no_save}
     with Tally("lines", resumable=bool(target)) as tally:
-        statuses = asyncio.run(run_file(run.agent(), run.options, file, target, concurrency, tally))
+        statuses = asyncio.run(run_file(run.agent(), options, file, target, concurrency, tally))
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     typer.echo(f"Results: {counts or 'none, as the file has no lines'}.", err=True)
     return 4 if statuses["failed"] else 0

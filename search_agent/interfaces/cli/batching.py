@@ -49,7 +49,9 @@ async def run_file(
 async def _answer(agent: SearchAgent, common: RunOptions, tally: Tally, line: Line) -> Result:
     urls = [*(common.get("urls") or ()), *line.urls]
     options: RunOptions = {**common, "urls": urls, "today": line.today or common.get("today")}
-    if line.is_claim:
+    if line.task == "check":
+        return await agent.check(line.text, on_event=tally.hear, cited=line.cited, **options)
+    if line.task == "judge":
         return await agent.judge(line.text, on_event=tally.hear, **options)
     return await agent.ask(line.text, on_event=tally.hear, **options)
 

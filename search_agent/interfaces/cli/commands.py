@@ -6,10 +6,13 @@ import typer
 
 from search_agent.interfaces.cli import (
     ask_command,
+    audit_command,
     batch_command,
+    check_command,
     doctor_command,
     eval_command,
     plugins_command,
+    runs_command,
 )
 from search_agent.version import __version__
 
@@ -35,7 +38,10 @@ def search_agent(
 
 
 app.command("ask", epilog=ask_command.EPILOG)(ask_command.ask)
+app.command("check", epilog=check_command.EPILOG)(check_command.check)
 app.command("batch", epilog=batch_command.EPILOG)(batch_command.batch)
+app.add_typer(runs_command.app, name="runs")
+app.command("audit", epilog=audit_command.EPILOG)(audit_command.audit)
 app.command("eval", epilog=eval_command.EPILOG)(eval_command.evaluate)
 app.command("doctor", epilog=doctor_command.EPILOG)(doctor_command.doctor)
 app.command("plugins")(plugins_command.plugins)

@@ -10,9 +10,10 @@ import typer
 from search_agent.adapters.console import use_utf8
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.cli.commands import app
-from search_agent.ports.errors import InvalidInput
+from search_agent.ports.errors import InvalidInput, StoreUnavailable
 
 _WRONG_CALL = 2
+_SERVICE_FAILED = 4
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
@@ -29,6 +30,8 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except InvalidInput as error:
         return _refuse(str(error))
+    except StoreUnavailable as error:
+        return _refuse(str(error), _SERVICE_FAILED)
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
     except BrokenPipeError:
@@ -53,6 +56,6 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
     return ["eval" if is_evaluation else "ask", *arguments]
 
 
-def _refuse(message: str) -> int:
+def _refuse(message: str, code: int = _WRONG_CALL) -> int:
     sys.stderr.write(f"search-agent: {one_line(message)}\n")
-    return _WRONG_CALL
+    return code

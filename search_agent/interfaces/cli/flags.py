@@ -54,6 +54,14 @@ Thinking = Annotated[
     bool | None,
     option("Model", "--thinking/--no-thinking", help="Let a reasoning model think. Off by default."),
 ]
+SecondOpinion = Annotated[
+    bool | None,
+    option(
+        "Model",
+        "--second-opinion/--no-second-opinion",
+        help="Let a local entailment model test the language model's statements too.",
+    ),
+]
 
 MaxSearches = Annotated[
     int | None, option("Budget", "--max-searches", metavar="N", help="Searches in a run.")
@@ -71,6 +79,7 @@ Language = Annotated[
     option("Output", "--lang", metavar="CODE", help="The answer's language; by default the question's."),
 ]
 Json = Annotated[bool, option("Output", "--json", help="Print the result as JSON.")]
+NoSave = Annotated[bool, option("Output", "--no-save", help="Keep the run out of the run store.")]
 Verbose = Annotated[
     bool, option("Output", "-v", "--verbose", help="Show the plan, the routes and what each filter kept.")
 ]

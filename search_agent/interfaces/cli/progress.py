@@ -4,7 +4,8 @@ import sys
 import threading
 from typing import TYPE_CHECKING, Self
 
-from search_agent.domain.events import Event, Progressed, Warned
+from search_agent.domain.events import Event, Finished, Progressed, Started, Warned
+from search_agent.domain.result import was_cut_short
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.render.process import details_of, status_of, task_of
 
@@ -22,6 +23,8 @@ class ProgressDisplay:
         self._rows: dict[str, TaskID] = {}
         self._announced: set[str] = set()
         self._is_open = False
+        self._to_resume: str | None = None
+        self._is_cut_short = False
 
     def __enter__(self) -> Self:
         self._is_open = True
@@ -30,17 +33,23 @@ class ProgressDisplay:
             self._rows[_STATUS] = self._live.add_task("Starting", total=None, visible=True)
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *error: object) -> None:
         with self._lock:
             self._is_open = False
             if self._live:
                 self._live.stop()
+        if self._to_resume and (self._is_cut_short or kind is KeyboardInterrupt):
+            sys.stderr.write(f"To go on from here: search-agent runs resume {self._to_resume}\n")
 
     def show(self, event: Event) -> None:
         with self._lock:
             if not self._is_open:
                 return
-            if isinstance(event, Warned):
+            if isinstance(event, Started):
+                self._to_resume = event.run_id if event.saved else None
+            elif isinstance(event, Finished):
+                self._is_cut_short = event.result.saved and was_cut_short(event.result)
+            elif isinstance(event, Warned):
                 self._print(f"Warning: {event.message}", "yellow")
             elif isinstance(event, Progressed):
                 self._show_task(event)

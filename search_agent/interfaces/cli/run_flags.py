@@ -29,6 +29,7 @@ class RunFlags:
     model: flags.Model = None
     host: flags.Host = None
     thinking: flags.Thinking = None
+    second_opinion: flags.SecondOpinion = None
     max_searches: flags.MaxSearches = None
     max_tokens: flags.MaxTokens = None
     max_seconds: flags.MaxSeconds = None

@@ -3,7 +3,7 @@
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
 from search_agent.domain.text.inert import escape_markdown
-from search_agent.interfaces.render.sources import cited_sources, lead_title, summary_line
+from search_agent.interfaces.render.sources import cited_sources, lead_title, shows_leads, summary_line
 
 
 def to_markdown(result: Result) -> str:
@@ -20,7 +20,7 @@ def to_markdown(result: Result) -> str:
             )
             lines += [f"- {escape_markdown(text)} {_link('↗', quote.link)}"] if text else []
         blocks.append("\n".join(lines))
-    if result.leads:
+    if result.leads and shows_leads(result):
         blocks.append(f"## {phrase('leads', result.language)}")
         leads = (
             f"- {_link(lead_title(lead, result.language), lead.link)}: {escape_markdown(lead.text)}"

@@ -1,10 +1,13 @@
 """The source list of a result, which every format shows in the same way."""
 
+from collections import Counter
 from dataclasses import dataclass
+from typing import get_args
 
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Evidence, Lead, Result, Source
 from search_agent.domain.text.inert import one_line
+from search_agent.domain.verdicts import Verdict
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,11 @@ def cited_sources(result: Result) -> list[CitedSource]:
         if evidence:
             listed.append(
                 CitedSource(
-                    marker=f"[{source.id[1:]}]",
-                    title=one_line(source.title or source.publisher),
-                    origin=one_line(", ".join(filter(None, _origin(source, result.language)))),
+                    f"[{source.id[1:]}]",
+                    *describe_source(source, result.language),
                     quotes=[
-                        _quote(item, source.title, item.id in shown, result.language) for item in evidence
+                        cited_quote(item, source.title, item.id in shown, result.language)
+                        for item in evidence
                     ],
                 )
             )
@@ -52,10 +55,14 @@ def lead_title(lead: Lead, language: str) -> str:
     return title if title.startswith(flag) else flag + title
 
 
+def shows_leads(result: Result) -> bool:
+    """Those of a long text's open claims would bury its verdicts, unless there can be none."""
+    return result.task != "check" or len(result.claims) == 1 or result.reason == "unsupported_language"
+
+
 def summary_line(result: Result) -> str:
     """Which engine answered, how surely, and what it took."""
     usage, language = result.usage, result.language
-    settled = [claim.confidence for claim in result.claims if claim.verdict != "insufficient_evidence"]
     counts = {
         "searches": usage.searches,
         "pages": usage.fetches,
@@ -63,15 +70,40 @@ def summary_line(result: Result) -> str:
         "cached": usage.cache_hits,
     }
     parts = [
-        f"{result.status} ({result.reason})" if result.reason else result.status,
-        f"{phrase('confidence', language)} {min(settled):.2f}" if settled else "",
+        *(_tally(result) if result.task == "check" else _outcome(result)),
         f"{phrase('engine', language)}: {result.engine}"
         + (f" ({result.model})" if result.engine == "llm" else ""),
         *(f"{phrase(name, language)}: {count}" for name, count in counts.items() if count),
         f"${usage.cost:.4f}" if usage.cost else "",
         f"{usage.seconds:.1f} s",
+        f"{phrase('run', language)} {result.run_id}" if result.saved else "",
     ]
     return one_line(" · ".join(filter(None, parts)))
+
+
+def _outcome(result: Result) -> list[str]:
+    settled = [claim.confidence for claim in result.claims if claim.verdict != "insufficient_evidence"]
+    return [
+        f"{result.status} ({result.reason})" if result.reason else result.status,
+        f"{phrase('confidence', result.language)} {min(settled):.2f}" if settled else "",
+    ]
+
+
+def _tally(result: Result) -> list[str]:
+    language, verdicts = result.language, Counter(claim.verdict for claim in result.claims)
+    counts = {f"verdict_{verdict}": verdicts[verdict] for verdict in get_args(Verdict)}
+    counts["passed_over"] = len(result.passed_over)
+    return [
+        *(f"{phrase(name, language)}: {count}" for name, count in counts.items() if count),
+        f"{phrase('text_date', language)} {result.text_date}" if result.text_date else "",
+    ]
+
+
+def describe_source(source: Source, language: str) -> tuple[str, str]:
+    """Its title, and where and when it appeared."""
+    return one_line(source.title or source.publisher), one_line(
+        ", ".join(filter(None, _origin(source, language)))
+    )
 
 
 def _origin(source: Source, language: str) -> list[str]:
@@ -87,7 +119,7 @@ def _origin(source: Source, language: str) -> list[str]:
     ]
 
 
-def _quote(evidence: Evidence, title: str, is_shown: bool, language: str) -> CitedQuote:
+def cited_quote(evidence: Evidence, title: str, is_shown: bool, language: str) -> CitedQuote:
     notes = [
         evidence.context if evidence.context not in title and evidence.context not in evidence.quote else "",
         phrase("page", language).format(evidence.page) if evidence.page else "",

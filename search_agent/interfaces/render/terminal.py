@@ -1,38 +1,32 @@
-"""A result for a terminal. Piped, it is the same words without colour or wrapping."""
+"""A result for a terminal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
 from search_agent.domain.text.inert import one_line, unescape_markdown
-from search_agent.interfaces.render.sources import cited_sources, lead_title, summary_line
+from search_agent.interfaces.render.checks import check_lines
+from search_agent.interfaces.render.lines import Line
+from search_agent.interfaces.render.sources import cited_sources, lead_title, shows_leads, summary_line
 
 _LEAD_CHARS = 400
 
 
-@dataclass(frozen=True)
-class Line:
-    text: str = ""
-    style: str = ""
-    indent: int = 0
-    is_link: bool = False
-
-
-def to_plain_text(result: Result) -> str:
-    return "".join(f"{' ' * line.indent}{line.text}\n" for line in lines_of(result))
-
-
 def lines_of(result: Result) -> Iterator[Line]:
+    is_check = result.task == "check"
+    yield from check_lines(result) if is_check else _answer(result)
+    if result.detail:
+        yield Line(one_line(result.detail))
+    yield from () if is_check else _sources(result)
+    yield from _leads(result) if shows_leads(result) else ()
+    yield Line()
+    yield Line(summary_line(result), "dim")
+
+
+def _answer(result: Result) -> Iterator[Line]:
     for text in result.text.split("\n"):
         style = "italic" if text.startswith("> ") else "bold" if result.intent == "factual" else ""
         yield Line(unescape_markdown(text), style if result.statements else "yellow")
-    if result.detail:
-        yield Line(one_line(result.detail))
-    yield from _sources(result)
-    yield from _leads(result)
-    yield Line()
-    yield Line(summary_line(result), "dim")
 
 
 def _sources(result: Result) -> Iterator[Line]:

@@ -1,39 +1,80 @@
 """Whether passages entail or contradict an assertion."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+import math
+from collections.abc import Iterator, Sequence
 
+from search_agent.adapters.reasoning.embedded.answers import Ranked
+from search_agent.adapters.reasoning.embedded.entailing import Trial
 from search_agent.adapters.reasoning.embedded.models import Models
-from search_agent.domain.findings import Finding
+from search_agent.domain.claims import Claim
+from search_agent.domain.findings import Finding, unbacked_values
 from search_agent.domain.gate import objections
-from search_agent.domain.passages import Passage, Quote
-from search_agent.domain.text.terms import coverage, terms
+from search_agent.domain.passages import Quote
+from search_agent.domain.text.terms import terms
 
-_WINDOWS = 6
-_SURE = 0.9
-# The entailment model calls unrelated text a contradiction, so a contradiction must be about the same thing.
-_SAME_TOPIC = 0.6
+_TRIALS = 4
+_MIN_SHARED_WORDS = 0.25
+_SUPPORTING = 0.5
+_CONTRADICTING = 0.8
+_ENOUGH_SOURCES = 2
 
 
-def check_assertion(models: Models, assertion: str, passages: Sequence[Passage]) -> list[Finding]:
-    findings = []
-    for window, shared in _closest_windows(assertion, passages):
-        verdict = models.entailment().judge(as_premise(window), assertion)
-        unbacked = objections(assertion, "en", [window.ground])
-        if verdict.entailment > verdict.neutral + verdict.contradiction and not unbacked:
-            findings.append(Finding(quotes=(window,), value="yes", score=verdict.entailment))
-        elif verdict.contradiction >= _SURE and shared >= _SAME_TOPIC:
-            score = verdict.contradiction * shared
-            findings.append(Finding(quotes=(window,), stance="contradicts", value="no", score=score))
-    confirming = {finding.url for finding in findings if finding.value == "yes"}
+def check_assertion(models: Models, claim: Claim, best: Sequence[Ranked]) -> list[Finding]:
+    trials = [Trial(models, claim, source) for source in best[:_TRIALS]]
+    trials = [trial for trial in trials if trial.shared_words >= _MIN_SHARED_WORDS]
+    confirming = list(_confirming(trials))
+    pages = {finding.url for finding in confirming}
     # A sentence that says so outweighs one that says something else, but not another source's value.
-    return [
-        finding
-        for finding in findings
-        if finding.value == "yes"
-        or not confirming
-        or (finding.url not in confirming and _differs_in_a_value(assertion, finding.quotes[0]))
+    rest = [
+        trial
+        for trial in trials
+        if not pages
+        or (trial.sentence.page.url not in pages and _differs_in_a_value(claim.gist, trial.sentence))
     ]
+    denying = [
+        Finding(quotes=trial.telling_quotes, stance="contradicts", value="no", score=chance)
+        for trial in rest
+        if (chance := chance_of_contradiction(trial)) >= _CONTRADICTING
+    ]
+    return confirming + denying
+
+
+def _confirming(trials: Sequence[Trial]) -> Iterator[Finding]:
+    for trial in trials:
+        if (
+            not unbacked_values(trial.claim, [trial.context])
+            and (chance := chance_of_support(trial)) >= _SUPPORTING
+        ):
+            is_enough = trial.in_sentence.entailment > 0.5 and not unbacked_values(
+                trial.claim, [trial.sentence]
+            )
+            quotes = (trial.sentence,) if is_enough else trial.telling_quotes
+            quotes = (trial.context,) if unbacked_values(trial.claim, quotes) else quotes
+            yield Finding(quotes=quotes, value="yes", score=chance)
+
+
+def chance_of_support(trial: Trial) -> float:
+    return _chance(
+        -0.63
+        + 0.20 * _odds(trial.in_context.entailment)
+        + 0.22 * _odds(trial.in_sentence.entailment)
+        - 0.23 * _odds(trial.in_sentence.contradiction)
+        - 0.22 * trial.missing_words
+        + 0.12 * trial.source.relevance
+    )
+
+
+def chance_of_contradiction(trial: Trial) -> float:
+    return 0.0
+
+
+def _odds(chance: float) -> float:
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return math.log(chance / (1 - chance))
+
+
+def _chance(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))
 
 
 def _differs_in_a_value(assertion: str, window: Quote) -> bool:
@@ -46,34 +87,14 @@ def _differs_in_a_value(assertion: str, window: Quote) -> bool:
     return not is_the_subject and set(terms(f"{window.label}\n{window.text}", "en")).issuperset(rest)
 
 
-def refute_premise(models: Models, premise: str, passages: Sequence[Passage]) -> list[Finding]:
+def refute_premise(models: Models, premise: Claim, best: Sequence[Ranked]) -> list[Finding]:
     """Only a number or date that no passage has can make a premise false; wording alone is too unsure."""
-    faults = objections(premise, "en", [passage.ground for passage in passages])
+    faults = objections(premise.text, "en", [source.prose.passage.ground for source in best])
     if not faults or any(fault.kind not in ("number", "date") for fault in faults):
         return []
     return [
         finding.model_copy(update={"value": ""})
-        for finding in check_assertion(models, premise, passages)
-        if finding.stance == "contradicts" and any(map(str.isdigit, finding.quotes[0].text))
+        for finding in check_assertion(models, premise, best)
+        if finding.stance == "contradicts"
+        and any(map(str.isdigit, "".join(one.text for one in finding.quotes)))
     ]
-
-
-def _closest_windows(assertion: str, passages: Sequence[Passage]) -> list[tuple[Quote, float]]:
-    """Single sentences and neighbouring pairs, with the share of the assertion's words that each holds."""
-    wanted = terms(assertion, "en")
-    scored = []
-    for passage in passages:
-        sentences = passage.without_heading.sentences
-        pairs = [one.model_copy(update={"end": two.end}) for one, two in pairwise(sentences)]
-        for window in (*sentences, *pairs):
-            scored.append((window, coverage(wanted, set(terms(f"{passage.label}\n{window.text}", "en")))))
-    chosen: list[tuple[Quote, float]] = []
-    for window, shared in sorted(scored, key=lambda item: (-item[1], len(item[0].text))):
-        if shared and not any(window.overlaps(other) for other, _ in chosen):
-            chosen.append((window, shared))
-    return chosen[:_WINDOWS]
-
-
-def as_premise(window: Quote) -> str:
-    label = window.label
-    return f"{label}: {window.text}" if label and label not in window.text else window.text

@@ -57,13 +57,15 @@ class EncoderJudge:
         return best
 
     def _findings(self, claim: Claim, best: Sequence[Ranked]) -> list[Finding]:
-        passages = [one.prose.passage for one in best]
+        def asserting(text: str) -> Claim:
+            return claim.model_copy(update={"text": text})
+
         if claim.is_assertion:
-            return check_assertion(self._models, claim.gist, passages)
+            return check_assertion(self._models, claim, best)
         if is_polar(claim.text):
-            return check_assertion(self._models, as_assertion(claim.gist), passages)
+            return check_assertion(self._models, asserting(as_assertion(claim.gist)), best)
         premise = premise_of(claim.text)
-        if premise and (refuted := refute_premise(self._models, premise, passages)):
+        if premise and (refuted := refute_premise(self._models, asserting(premise), best)):
             return refuted
         return findings_of(list(read(self._models, claim, best)), claim, self._tuning.min_finding_score)
 

@@ -1,0 +1,33 @@
+"""`search-agent audit`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from search_agent.interfaces.cli import flags
+
+EPILOG = (
+    "It proves that the receipt agrees with itself, not that a site really served a page. "
+    "Exit codes: 0 consistent, 2 not a whole receipt of a known format, 3 something does not match."
+)
+
+
+def audit(
+    *,
+    receipt: Annotated[
+        str, typer.Argument(metavar="RECEIPT", help="From `runs export`; - reads it.", show_default=False)
+    ],
+    as_json: flags.Json = False,
+) -> int:
+    """Test a receipt's hashes, quotes and statements, with no network and no model."""
+    from search_agent.adapters.records import receipts
+    from search_agent.interfaces.cli.output import print_json, print_lines
+    from search_agent.interfaces.render.audits import audit_lines
+
+    outcome = receipts.audit(sys.stdin.buffer.read() if receipt == "-" else receipt)
+    if as_json:
+        print_json(outcome.model_dump(mode="json"))
+    else:
+        print_lines(audit_lines(outcome))
+    return 0 if outcome.consistent else 3
