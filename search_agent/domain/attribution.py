@@ -57,6 +57,7 @@ _RUMOUR = re.compile(
 # What was counted or measured is cited as evidence, not as someone's word.
 _RECORD = re.compile(
     r"\b(?:census|data|statistics|figures|records?|measurements?|study|studies|research|survey|analysis"
+    r"|definition|university|institute"
     r"|перепис\w+|статистик\w+|censo|dados|datos|estudo|estudio)\b|统计|普查",
     re.IGNORECASE,
 )

@@ -11,6 +11,8 @@ from search_agent.domain.text.tokens import estimate_tokens
     [
         ("Who founded São Paulo?", "en"),
         ("What does Война и мир mean in the title of the novel?", "en"),
+        ("OSLO - The mayor resigned.", "en"),
+        ("In 1986, O'Neal married.", "en"),
         ("Когда вышел Python 3.11?", "ru"),
         ("Коли з'явився цей закон і хто його підписав?", "uk"),
         ("Qual é a capital da Austrália?", "pt"),

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from search_agent import SearchAgent
+from search_agent import SearchAgent, audit
 from search_agent.testing import FakeFetcher, FakeModel, FakePlugin, FakeSearch, page
 
 CURIE = page(
@@ -53,10 +53,34 @@ def by_question(judges):
 def script(**steps):
     """Each step's reply, or a function from the prompt to it."""
     steps = {"plan": {"intent": "factual"}, "judge": {"findings": []}, "rewrite": {"text": ""}} | steps
+    # With no claims from the model, the rules' stand.
+    steps = {"split": {"claims": []}} | steps
     return lambda prompt: steps[prompt.step](prompt) if callable(steps[prompt.step]) else steps[prompt.step]
 
 
 BORN_IN_WARSAW = finds("Warsaw", "Warsaw", "Marie Curie was born in Warsaw.")
+
+
+def confirms(*pairs):
+    """A judge of assertions. Each pair is words of the claim, and words of the sentences that say so."""
+    return _verifies(pairs, "yes")
+
+
+def denies(*pairs):
+    return _verifies(pairs, "no")
+
+
+def _verifies(pairs, value):
+    return lambda prompt: finds_all(*(finds(said, value) for words, said in pairs if words in asked(prompt)))(
+        prompt
+    )
+
+
+async def audited(agent, result):
+    """Whatever a test makes a run do, its receipt must pass."""
+    if result.saved:
+        assert audit(await agent.runs.receipt(result.run_id)).mismatches == ()
+    return result
 
 
 class World:
@@ -73,7 +97,18 @@ class World:
 
     async def ask(self, question=WHERE_BORN, **options):
         async with self.agent() as agent:
-            return await agent.ask(question, on_event=self.events.append, **{"today": TODAY} | options)
+            return await audited(agent, await agent.ask(question, **self._options(options)))
+
+    async def check(self, text=None, **options):
+        async with self.agent() as agent:
+            return await audited(agent, await agent.check(text, **self._options(options)))
+
+    async def resume(self, run_id, **options):
+        async with self.agent() as agent:
+            return await audited(agent, await agent.resume(run_id, on_event=self.events.append, **options))
+
+    def _options(self, options):
+        return {"today": TODAY, "on_event": self.events.append} | options
 
     @property
     def steps(self):

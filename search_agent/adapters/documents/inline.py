@@ -12,7 +12,7 @@ _TARGET = r"\(\s*<?((?:[^\s()<>]|\([^\s()]{0,200}\)){1,2000})>?(?:\s+[\"'][^\n\"
 _WORDS = r"((?:[^\[\]]|\[[^\[\]]{0,50}\]){0,500})"
 _IMAGE = re.compile(rf"!\[{_WORDS}\]{_TARGET}")
 _LINK = re.compile(rf"\[{_WORDS}\]{_TARGET}")
-_NAMED_LINK = re.compile(r"\[(?![\d^])([^\[\]]{1,500})\]\[([\w -]{0,40})\]")
+_NAMED_LINK = re.compile(r"\[(?!\^|[\d\s,;–-]+\])([^\[\]]{1,500})\]\[([\w -]{0,40})\]")
 _ANCHOR = re.compile(r"<a\s[^<>]{0,300}?href=[\"']([^\"']{1,2000})[\"'][^<>]{0,300}>", re.IGNORECASE)
 _MARKS = re.compile(
     r"<!--.{0,2000}?-->|</?(?:a|b|i|u|em|strong|sup|sub|span|br|mark|small|p|div)\b[^<>]{0,2400}>"

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from search_agent.domain.attribution import attribution_in
 from search_agent.domain.text.figures import read_figures
 from search_agent.domain.text.names import find_names
 
@@ -36,7 +37,8 @@ _PRAISE = re.compile(
 )
 _ORNAMENT = re.compile(rf"(?<=\b[Tt]he )(?:(?!best|worst|great|finest|good|bad){_VALUING} )+(?=[A-Z])")
 _ADVICE = re.compile(
-    r"^(?:Every(?:one|body)|You|We|People|Anyone|The government|Nobody) (?:\w+ly )?(?:should|ought to|must)\b"
+    r"^(?:Every(?:one|body)|You|We|People|Anyone|The government|Nobody) (?:\w+ly )?must\b"
+    r"|^(?:[\w'’-]+ ){1,4}(?:should|ought to)\b"
     r"|\b(?:is|are) (?:well )?worth (?:a|the|seeing|visiting|reading|watching)\b|\bdeserves?\b"
 )
 _SMALL_TALK = re.compile(
@@ -62,7 +64,8 @@ def why_not_checked(sentence: str, language: str) -> Why | None:
         return "no_claim"
     view = without_own_view(sentence)
     is_bare_view = view != sentence and (language != "en" or len(find_names(view, language)) < 2)
-    if is_bare_view or _OWN_FEELING.search(sentence) or _ADVICE.search(view):
+    is_advice = _ADVICE.search(view) and not attribution_in(view)
+    if is_bare_view or is_advice or _OWN_FEELING.search(sentence):
         return "opinion"
     praise = _PRAISE.search(view)
     further = _FURTHER_FACT.search(praise["rest"]) if praise else None

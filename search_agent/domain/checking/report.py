@@ -59,32 +59,31 @@ class Report:
     def add(self, tested: Tested) -> list[Statement]:
         """Gives the statements that are new."""
         known = len(self.answer.statements)
-        claim = self._claim(tested.ruling, f"{len(self.claims) + 1}.", _reason_as_cited(tested))
+        claim = self.answer.report(tested.ruling)
         citations = tuple(map(self._citation, tested.citations or ()))
-        for citation in citations:
-            if fault := describe_citation(citation, self.answer.language):
-                self.answer.note(fault)
-        content = tested.content and self._claim(
-            tested.content, phrase("what_was_said", self.answer.language)
+        claim = claim.model_copy(
+            update={"reason": _reason_as_cited(tested) or claim.reason, "citations": citations}
         )
+        self._write(f"{len(self.claims) + 1}.", claim, tested.ruling)
+        content = None
+        if tested.content:
+            content = self.answer.report(tested.content)
+            self._write(phrase("what_was_said", self.answer.language), content, tested.content)
         speaker = tested.assertion.speaker or None
-        details = {"speaker": speaker, "reported": content, "citations": citations, **_place(tested.sentence)}
+        details = {"speaker": speaker, "reported": content, **_place(tested.sentence)}
         self.claims.append(claim.model_copy(update=details))
         return self.answer.statements[known:]
 
-    def _claim(self, ruling: Ruling, opening: str, reason: str | None = None) -> ClaimResult:
+    def _write(self, opening: str, claim: ClaimResult, ruling: Ruling) -> None:
         answer = self.answer
-        claim = answer.report(ruling)
-        claim = claim.model_copy(update={"reason": reason}) if reason else claim
         answer.note(opening, f"{phrase(f'verdict_{claim.verdict}', answer.language)}:", claim.text)
-        if claim.reason:
-            answer.note(describe_reason(claim, answer.language))
+        for note in notes_on(claim, answer.language):
+            answer.note(note)
         findings = [one for position in ruling.positions for one in position.findings[:_SHOWN_FINDINGS]]
         for finding in findings or ruling.hearsay[:_SHOWN_FINDINGS]:
             for quote in finding.quotes:
                 dated = ruling.verdict == "disputed"
                 answer.state(quote.text, [quote], "quote", finding.stance, dated=dated, again=True)
-        return claim
 
     def _citation(self, test: CitationTest) -> CitationResult:
         positions = test.ruling.positions if test.ruling else ()
@@ -99,14 +98,21 @@ class Report:
         )
 
 
-def describe_reason(claim: ClaimResult, language: str) -> str:
+def notes_on(claim: ClaimResult, language: str) -> list[str]:
+    """What is wrong with its citations, and why it is open."""
+    faults = list(filter(None, (_describe_citation(citation, language) for citation in claim.citations)))
+    is_told = faults and claim.reason in ("not_stated", "dead_link", "pages_unreadable", "uncited")
+    return faults if is_told or not claim.reason else [*faults, _describe_reason(claim, language)]
+
+
+def _describe_reason(claim: ClaimResult, language: str) -> str:
     if claim.reason == "only_reported":
         speakers = dict.fromkeys(heard.speaker for heard in claim.hearsay if heard.speaker)
         return f"{phrase('only_reported', language)} {'; '.join(speakers)}".strip()
     return phrase(claim.reason, language) if claim.reason else ""
 
 
-def describe_citation(citation: CitationResult, language: str) -> str:
+def _describe_citation(citation: CitationResult, language: str) -> str:
     """Empty unless something is wrong with it."""
     if citation.borrowed or citation.status not in ("dead_link", "unreadable", "not_stated", "no_link"):
         return ""

@@ -28,11 +28,13 @@ _SCRIPT_WORDS = {
     "hi": "[\u0900-\u097f]+",
     "th": "[\u0e01-\u0e4e]{1,4}",
 }
-_LATIN_WORD = rf"(?<![\w./@])[{LATIN}]++(?![\w@]|[./]\w)"
+_LATIN_WORD = rf"(?<![\w./@])[{LATIN}]++(?![\w@]|[./]\w|(?<=\bO)['’][A-Z])"
 
 # Frequent content words, which tell neighbours apart in questions that have few function words.
 _COMMON_WORDS = {
-    "en": word_set("won year first new best latest today price vs between after before during last"),
+    "en": word_set(
+        "won year first new best latest today yesterday price vs between after before during last born"
+    ),
     "ru": word_set("год году года сейчас сегодня"),
     "pt": word_set("""
         ano anos hoje ontem atual mais maior melhor sem até já então depois nasceu morreu fica faz pode
@@ -50,7 +52,7 @@ _COMMON_WORDS = {
     "pl": word_set("jest się nie co kto gdzie kiedy jak jaka jaki ile czy w z na że oraz"),
 }
 _SPELLINGS = {
-    "en": r"th|wh|ght|ing$|ship$|tions?$",
+    "en": r"th|wh|ght|ing$|ship$|tions?$|\w{3}ed$",
     "ru": r"[ыэъё]",
     "pt": r"[ãõ]|ç[ao]|[êô]|[nl]h[aeo]|dades?$|[^aeiou](?:ou|iu|eu)$|cao$|coes$|[aá]vel$|[áéó]ri[ao]s?$",
     "es": r"ñ|ión$|cion(?:es)?$|dad$|[^aeiou]i?ó$|ieron$|mientos?$",
@@ -62,6 +64,7 @@ _SPELLINGS = {
     "pl": r"[ąęłśźżń]",
 }
 _LATIN_LANGUAGES = ("en", "es", "pt", "fr", "de", "it", "nl", "pl")
+_SHORT_WORD_OF_A_NAME = re.compile(r"\w{1,3} [A-Z]")
 _ENOUGH = 0.5
 
 
@@ -116,14 +119,15 @@ def _spelt_like(word: str, languages: tuple[str, ...]) -> list[str]:
 
 def _scores(sample: str, word_pattern: str, languages: tuple[str, ...]) -> dict[str, float]:
     scores = dict.fromkeys(languages, 0.0)
-    for position, written in enumerate(re.findall(word_pattern, sample)):
-        word = written.lower()
+    for position, match in enumerate(re.finditer(word_pattern, sample)):
+        word = (written := match[0]).lower()
+        is_first = position == 0 or sample.endswith(("\n", ". ", "- ", "– ", "— "), 0, match.start())
+        opens = is_first and not _SHORT_WORD_OF_A_NAME.match(sample, match.start())
         # A capital suggests a name, and names travel: "São Paulo", "Los Angeles", "El Niño".
         named = written != word and not sample.isupper()
         knowing = [c for c in languages if word in FUNCTION_WORDS.get(c, ()) or word in _COMMON_WORDS[c]]
         for code in knowing:
             weight = 1.0 if len(knowing) == 1 else 0.7
-            opens = position == 0 and not re.match(r"\W*\w{1,3} [A-Z]", sample)
             scores[code] += weight * (0.2 if named and not opens else 1)
         for code in () if knowing else _spelt_like(word, languages):
             scores[code] += 0.1 if named else 0.3 if word.isascii() else 0.8

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from search_agent.domain.checking.report import describe_citation, describe_reason
+from search_agent.domain.checking.report import notes_on
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import ClaimResult, Result
 from search_agent.domain.text.inert import one_line, printable
@@ -80,8 +80,7 @@ class _Listing:
         head = f"{verdict} ({details}):" if details else f"{verdict}:"
         spans = (0, len(verdict), f"bold {style}"), (len(verdict), len(head), "dim")
         yield Line(f"{head} {one_line(claim.text)}", indent=indent, spans=spans)
-        notes = (describe_citation(citation, self._language) for citation in claim.citations)
-        for note in filter(None, (describe_reason(claim, self._language), *notes)):
+        for note in notes_on(claim, self._language):
             yield Line(one_line(note), "yellow", indent + 3)
         heard = tuple(name for one in claim.hearsay for name in one.evidence)
         for names in [value.evidence for value in claim.values] or [heard]:

@@ -7,6 +7,7 @@ from search_agent.adapters.reasoning.embedded.grammar import AUXILIARY
 _IRREGULAR = (
     "became|began|bought|broke|brought|built|came|chose|drew|fell|flew|fought|found|gave|got|grew|held|kept|led"
     "|left|lost|made|met|paid|ran|rose|said|sang|sank|saw|sent|sold|spent|stood|taught|took|went|won|wrote"
+    "|(?:cost|hit|cut|set|put)(?= (?:an?|the|about|over|nearly|more|[$€£]?[0-9]+)\\b)"
 )
 _PRESENT = (
     "carries|contains|covers|employs|flows|holds|houses|includes|lies|lives|makes|measures|orbits|owns|produces"

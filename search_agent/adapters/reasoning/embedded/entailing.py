@@ -95,7 +95,8 @@ class Trial:
     @cached_property
     def _sentences(self) -> Sequence[Quote]:
         passage = self.source.prose.passage
-        return [passage] if self._is_row else passage.without_heading.sentences
+        sentences = [passage] if self._is_row else passage.without_heading.sentences
+        return [one for one in sentences if not one.text.endswith("?")] or sentences
 
     @cached_property
     def _wanted(self) -> set[str]:

@@ -55,6 +55,8 @@ def _may_assert(sentence: Sentence, language: str) -> bool:
     is_title = sentence.kind == "prose" and sentence.line == 1 and text[-1].isalpha() and text.istitle()
     if sentence.kind != "heading" and not is_title:
         return True
+    if re.match(r"(?:What|Why|How|When|Where|Who|Which)\b", text):
+        return False
     is_headline = len(text.split()) >= _HEADLINE_WORDS and " | " not in text and not text[0].isdigit()
     return is_headline and (has_figures(text, language) or bool(subject_of(text)))
 

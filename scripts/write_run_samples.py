@@ -1,0 +1,51 @@
+"""Writes the sample store and receipts of the current formats: `python -m scripts.write_run_samples`.
+
+Run it once for each new format. A sample that exists is never written again.
+"""
+
+import asyncio
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from search_agent.adapters.store import tables
+from search_agent.domain.receipts import receipt
+from tests.support.world import BORN_IN_WARSAW, CURIE, World, confirms, denies, finds_all
+
+SAMPLES = Path(__file__).parents[1] / "tests" / "data" / "runs"
+TEXT = f"7 October 2024\n\nMarie Curie was born in Warsaw.[^1] She died last year.[^1]\n\n[^1]: {CURIE.url}"
+
+
+async def fill(home):
+    settings, judging = {"SEARCH_AGENT_HOME": home}, asyncio.Event()
+
+    async def hang(prompt):
+        judging.set()
+        await asyncio.Event().wait()
+
+    judge = finds_all(confirms(("born", "Warsaw")), denies(("died", "1934")))
+    results = {
+        "ask": await World(settings=settings, judge=BORN_IN_WARSAW).ask(no_cache=True),
+        "check": await World(settings=settings, judge=judge).check(TEXT, cited=True, no_cache=True),
+    }
+    cut_off = asyncio.create_task(World(settings=settings, judge=hang).ask(no_cache=True))
+    await judging.wait()
+    cut_off.cancel()
+    await asyncio.wait([cut_off])
+    async with World(settings=settings).agent() as agent:
+        return {task: await agent.runs.receipt(result.run_id) for task, result in results.items()}
+
+
+def main():
+    SAMPLES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        for task, fields in asyncio.run(fill(home)).items():
+            if not (path := SAMPLES / f"receipt-{receipt.FORMAT_VERSION}-{task}.json").exists():
+                path.write_text(json.dumps(fields, indent=1) + "\n", encoding="utf-8")
+        if not (path := SAMPLES / f"store-{tables.FORMAT_VERSION}.sqlite").exists():
+            shutil.copyfile(Path(home) / "runs" / "runs.sqlite", path)
+
+
+if __name__ == "__main__":
+    main()
