@@ -1,5 +1,6 @@
 """What a judge says about passages, and the check that it must pass before it counts."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -9,7 +10,8 @@ from search_agent.domain.frozen import Frozen
 from search_agent.domain.gate import Objection, objections
 from search_agent.domain.passages import Quote, by_page, join_adjacent
 from search_agent.domain.text.language import detect_language
-from search_agent.domain.text.names import name_words
+from search_agent.domain.text.name_matching import KnownNames
+from search_agent.domain.text.names import find_names, name_words
 from search_agent.domain.text.terms import coverage, fold, terms
 from search_agent.domain.wording import is_open_question, polarity
 
@@ -19,6 +21,8 @@ ASSERTED_VALUES = ("number", "date", "quotation")
 """What a supported assertion's quotes must hold, besides its names."""
 
 _MIN_SHARED_WORDS = 0.5
+_POINTS_BACK = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|[Ii]ts?|[Tt]hey|[Tt]heir)\b|(?:^T|, t)he [a-z]+ ")
+_OPENING_CHARS = 3000
 
 
 class Finding(Frozen):
@@ -77,20 +81,39 @@ def _on_assertion(
 
 
 def unbacked_values(claim: Claim, quotes: Sequence[Quote]) -> list[Objection]:
-    """A quote may call its subject "she", so a name need only stand somewhere on the page."""
+    """A quote may call its subject "she", so a name need only stand earlier on the page."""
     faults = objections(claim.text, claim.language, [quote.ground for quote in quotes], claim.periods)
+    subject = unnamed_subject(claim, quotes[0])
     return [
         fault
         for fault in faults
         if fault.kind in ASSERTED_VALUES
-        or (fault.kind == "name" and not _may_be_meant(fault.text, quotes[0]))
+        or (fault.kind == "name" and fault.text != subject and not _is_named_before(fault.text, quotes[0]))
     ]
 
 
-def _may_be_meant(name: str, quote: Quote) -> bool:
-    before = f"{quote.page.title}\n{quote.page.text[: quote.start]}"
-    page = fold(f"{quote.page.url} {before} {quote.text}")
-    return any(fold(word) in page for word in name_words(name)[-1:])
+def unnamed_subject(claim: Claim, quote: Quote) -> str:
+    """The claim's first name, if the quote is an untitled excerpt that says only "she" or "the film"."""
+    if quote.page.title or quote.start or not _POINTS_BACK.search(quote.text):
+        return ""
+    subject = next(iter(claim.subjects), "")
+    return "" if _is_named_before(subject, quote) else subject
+
+
+def _is_named_before(name: str, quote: Quote) -> bool:
+    """Also as "Curie", or as "Timothy Roth" for Tim Roth; but not as "Pierre Curie" for Marie."""
+    page = quote.page
+    text = f"{page.title}\n{page.text[: min(_OPENING_CHARS, quote.start)]}\n"
+    text += page.text[max(0, quote.start - _OPENING_CHARS) : quote.end]
+    if name in KnownNames(text, quote.language):
+        return True
+    ours = list(map(fold, name_words(name)))
+    others = (list(map(fold, name_words(found))) for found in find_names(f"a {text}", quote.language))
+    return any(
+        set(theirs) <= set(ours) or (theirs[-1] == ours[-1] and theirs[0].startswith(ours[0]))
+        for theirs in others
+        if theirs and ours
+    )
 
 
 def _hearsay(quotes: Sequence[Quote], claim: Claim) -> str | None:

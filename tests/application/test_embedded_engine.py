@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from search_agent import SearchAgent, ask
+from search_agent import SearchAgent, ask, check
+from search_agent.testing import page
+from tests.support.world import World, finds, numbers
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "docs"
 
@@ -87,3 +89,59 @@ def test_the_date_of_another_event_is_no_answer():
     docs = folder("Ada Renn founded the mill in 1987. She was born in Hull in 1955. She retired in 2019.")
     assert ask("When did Ada Renn die?", docs=docs).status == "abstained"
     assert ask("When did Ada Renn retire?", docs=docs).short_answer == "2019"
+
+
+BRIDGE = (
+    "# Wend Bridge\n\nThe Wend Bridge is a road bridge near Hull. Designed by Ada Renn, it opened in 1926. "
+    "The bridge is 640 metres long. Gulls nest on its towers.\n\n"
+    "| Year | Vehicles a day |\n|---|---|\n| 2010 | 9,000 |\n| 2020 | 12,000 |"
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Ada Renn designed the Wend Bridge.", "supported"),
+        ("The Wend Bridge opened in 1926.", "supported"),
+        ("The Wend Bridge had 12,000 vehicles a day in 2020.", "supported"),
+        ("The Wend Bridge opened in 1931.", "contradicted"),
+        ("The Wend Bridge is 460 metres long.", "contradicted"),
+        ("The Wend Bridge was designed by Tom Vale.", "contradicted"),
+        ("The Wend Bridge is painted red.", "insufficient_evidence"),
+        ("The Isk Bridge opened in 1926.", "insufficient_evidence"),
+        ("The Isk Bridge is 200 metres long.", "insufficient_evidence"),
+        ("Gulls eat fish.", "insufficient_evidence"),
+    ],
+)
+def test_checking_a_claim(claim, verdict):
+    assert [one.verdict for one in check(claim, docs=folder(BRIDGE)).claims] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "stands"),
+    [("Marie Curie was born in Warsaw.", True), ("Marie Curie died in Warsaw.", False)],
+)
+async def test_a_second_opinion_stops_a_misreading_that_passes_the_gate(sentence, stands):
+    world = World(judge=finds("Warsaw", "Warsaw", sentence))
+    assert sentence in (await world.ask()).text
+    assert (sentence in (await world.ask(second_opinion=True)).text) == stands
+
+
+async def test_a_second_opinion_tests_verdicts_and_surveys_too():
+    wrong = "Marie Curie died in Warsaw."
+    world = World(
+        settings={"SECOND_OPINION": True},
+        judge=finds("Warsaw", "yes"),
+        plan={"intent": "synthesis"},
+        synthesis=lambda prompt: {"statements": [{"text": wrong, "sentences": numbers(prompt, "Warsaw")}]},
+    )
+    assert (await world.check(wrong)).claims[0].verdict == "insufficient_evidence"
+    survey = await world.ask("Tell me about Marie Curie")
+    assert [statement.block for statement in survey.statements] == ["quote"]
+
+
+async def test_a_second_opinion_says_when_it_cannot_read_the_language():
+    source = page("https://ru.example/", "Мария Кюри родилась в Варшаве в 1867 году.")
+    world = World([source], judge=finds("Варшаве", "yes"))
+    result = await world.check("Мария Кюри родилась в 1867 году.", second_opinion=True)
+    assert (result.claims[0].verdict, "only English" in result.warnings[0]) == ("supported", True)

@@ -1,8 +1,10 @@
 import asyncio
+import sys
 from datetime import date
 
 import pytest
 
+from search_agent import InvalidInput
 from search_agent.domain.search import Hit
 from search_agent.ports.errors import SearchUnavailable
 from search_agent.testing import page
@@ -192,3 +194,9 @@ async def test_each_ranker_finds_the_passage_in_a_long_page(ranker):
     long = page("https://a.example/", f"{filler}Marie Curie was born in Warsaw.\n{filler}")
     world = World([long], settings={"PASSAGE_RANKER": ranker}, judge=BORN_IN_WARSAW)
     assert (await world.ask()).short_answer == "Warsaw"
+
+
+async def test_a_ranker_whose_extra_is_missing_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    with pytest.raises(InvalidInput, match=r"pip install '.\[tfidf\]'"):
+        await World(settings={"PASSAGE_RANKER": "tfidf"}).ask()

@@ -1,5 +1,6 @@
 """The first orderings of passages."""
 
+from search_agent.adapters.extras import require_extra
 from search_agent.hookspecs import AdapterContext, Register, SettingsGroup, hookimpl
 from search_agent.ports.ranking import Ranker
 from search_agent.setting_types import Names
@@ -14,11 +15,17 @@ class CrossEncoderSettings(SettingsGroup):
 @hookimpl
 def register_rankers(register: Register[Ranker]) -> None:
     from search_agent.adapters.rank.bm25 import Bm25Ranker
-    from search_agent.adapters.rank.tfidf import TfidfRanker
 
-    register("tfidf", lambda _: TfidfRanker())
+    register("tfidf", _tfidf)
     register("bm25", lambda _: Bm25Ranker())
     register("cross-encoder", _cross_encoder)
+
+
+def _tfidf(context: AdapterContext) -> Ranker:
+    from search_agent.adapters.rank.tfidf import TfidfRanker
+
+    require_extra("tfidf", "PASSAGE_RANKER=tfidf")
+    return TfidfRanker()
 
 
 def _cross_encoder(context: AdapterContext) -> Ranker:

@@ -12,7 +12,7 @@ from search_agent.domain.passages import Quote, by_page, join_adjacent
 from search_agent.domain.text.language import detect_language
 
 # Low, since it only has to confirm what a larger model found.
-_PLAUSIBLE = 0.15
+_PLAUSIBLE = 0.05
 
 
 class EntailmentOpinion:

@@ -22,7 +22,7 @@ PRETRAINED = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": "ranker",
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "ranker",
     "deepset/roberta-base-squad2": "reader",
-    "cross-encoder/nli-deberta-v3-small": "entailment",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "entailment",
 }
 
 FERRY = "The ferry Solveig was built in 1987 by Anders Vik. It carries 1,230 passengers and 80 cars."

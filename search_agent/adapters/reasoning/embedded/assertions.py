@@ -13,10 +13,13 @@ from search_agent.domain.passages import Quote
 from search_agent.domain.text.terms import terms
 
 _TRIALS = 4
-_MIN_SHARED_WORDS = 0.25
-_SUPPORTING = 0.5
-_CONTRADICTING = 0.8
-_ENOUGH_SOURCES = 2
+_MIN_SHARED_WORDS = 0.2
+_SUPPORTING = 0.58
+# To call a true claim false is worse than to leave a false one open.
+_CONTRADICTING = 0.75
+# The model is as sure of a namesake's facts as of a real conflict, so more certainty tells nothing.
+_TELLING_ODDS = 1
+_WORTH_REVERSING = 0.5
 
 
 def check_assertion(models: Models, claim: Claim, best: Sequence[Ranked]) -> list[Finding]:
@@ -54,18 +57,32 @@ def _confirming(trials: Sequence[Trial]) -> Iterator[Finding]:
 
 
 def chance_of_support(trial: Trial) -> float:
+    """The weights here and below are logistic regressions on the claim sets of docs/evaluation.md."""
     return _chance(
-        -0.63
-        + 0.20 * _odds(trial.in_context.entailment)
-        + 0.22 * _odds(trial.in_sentence.entailment)
-        - 0.23 * _odds(trial.in_sentence.contradiction)
-        - 0.22 * trial.missing_words
-        + 0.12 * trial.source.relevance
+        -0.52
+        + 0.19 * _odds(trial.in_context.entailment)
+        + 0.25 * _odds(trial.in_sentence.entailment)
+        - 0.21 * _odds(trial.in_sentence.contradiction)
+        - 0.08 * _odds(trial.in_context.contradiction)
+        - 0.24 * trial.missing_words
+        + 0.11 * trial.source.relevance
     )
 
 
 def chance_of_contradiction(trial: Trial) -> float:
-    return 0.0
+    """The model calls unrelated text a contradiction, so it must be about the same thing."""
+    if not trial.names_the_subject or trial.sentence.text.endswith("?"):
+        return 0.0
+    forwards = min(trial.in_sentence.contradiction, trial.in_context.contradiction)
+    if forwards < _WORTH_REVERSING:
+        return 0.0
+    return _chance(
+        1.14
+        + 0.45 * min(_odds(forwards), _TELLING_ODDS)
+        + 0.21 * min(_odds(max(trial.in_reverse.contradiction, 0.01)), _TELLING_ODDS)
+        - 0.21 * trial.missing_in_sentence
+        + 0.51 * trial.has_same_subject
+    )
 
 
 def _odds(chance: float) -> float:

@@ -10,7 +10,9 @@ from search_agent.adapters.reasoning.embedded.answers import Ranked
 from search_agent.adapters.reasoning.embedded.clauses import subject_of
 from search_agent.adapters.reasoning.embedded.models import Models
 from search_agent.domain.claims import Claim
+from search_agent.domain.findings import unbacked_values, unnamed_subject
 from search_agent.domain.passages import Quote, join_adjacent
+from search_agent.domain.text.names import find_names
 from search_agent.domain.text.relative_dates import resolve_relative_dates
 from search_agent.domain.text.terms import coverage, terms
 
@@ -64,8 +66,19 @@ class Trial:
         return len(self._wanted - self._terms(self.context))
 
     @property
+    def missing_in_sentence(self) -> int:
+        return len(self._wanted - self._terms(self.sentence))
+
+    @property
     def shared_words(self) -> float:
         return coverage(self._wanted, self._terms(self.context))
+
+    @property
+    def names_the_subject(self) -> bool:
+        """Whether the page does, if the assertion's subject is a name."""
+        names = find_names(subject_of(self.claim.gist) or self.claim.gist, "en")[:1]
+        missing = [fault.text for fault in unbacked_values(self.claim, [self.context])]
+        return not any(name in missing for name in names)
 
     @property
     def has_same_subject(self) -> bool:
@@ -100,7 +113,8 @@ class Trial:
 
     @cached_property
     def _wanted(self) -> set[str]:
-        return set(terms(self.claim.gist, "en"))
+        passage = self.source.prose.passage
+        return set(terms(self.claim.gist.replace(unnamed_subject(self.claim, passage) or "\0", " "), "en"))
 
     def _terms(self, quote: Quote) -> set[str]:
         return set(terms(f"{quote.label}\n{quote.text}", "en"))

@@ -1,0 +1,18 @@
+"""The parts that a default install leaves out."""
+
+from importlib.util import find_spec
+
+from search_agent.ports.errors import InvalidInput
+
+_MODULES = {"tfidf": ("sklearn",)}
+
+
+def has_extra(extra: str) -> bool:
+    return all(map(find_spec, _MODULES[extra]))
+
+
+def require_extra(extra: str, needed_by: str) -> None:
+    if not has_extra(extra):
+        raise InvalidInput(
+            f"{needed_by} needs the `{extra}` extra; in search-agent's folder, run: pip install '.[{extra}]'"
+        )
