@@ -25,9 +25,7 @@ async def main(path, limit=None):
         setup = Setup(settings=plugin.settings, plugins=[plugin], options={"second_opinion": is_on})
         metrics = (await evaluate(dataset, setup, limit=limit and int(limit))).summary.metrics
         true, false = metrics["support_found"].value, metrics["false_support"].value
-        print(
-            f"second opinion {'on' if is_on else 'off'}: {true:.0%} of true claims pass, {false:.0%} of others"
-        )
+        print(f"{'with' if is_on else 'without'} it: {true:.0%} of true claims pass, {false:.0%} of others")
 
 
 if __name__ == "__main__":

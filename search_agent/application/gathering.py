@@ -76,7 +76,7 @@ class Gatherer:
 
     async def read_cited(self, url: str, claim: Claim) -> Reading:
         """A text's links are not the user's own choice, so the user's rules on sites and dates hold."""
-        readings = await self._reader.read([(Hit(url=url), None)], self._scopes.of(claim).rules, fresh=False)
+        readings = await self._reader.read([(Hit(url=url), None)], self._scopes.of(claim).rules, fresh=True)
         return readings[0]
 
     async def collect(self, dossier: Dossier, queries: Sequence[SearchQuery], *, ahead: bool = False) -> None:

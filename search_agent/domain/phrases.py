@@ -157,7 +157,20 @@ _PHRASES = {
         "no se pudo leer",
         "无法读取",
     ),
-    "citation_no_link": ("has no link", "без ссылки", "sem link", "sin enlace", "没有链接"),
+    "citation_no_link": (
+        "no web address is given for it",
+        "не указан веб-адрес",
+        "sem endereço na web",
+        "sin dirección web",
+        "没有网址",
+    ),
+    "bad_citations": (
+        "Faulty citations",
+        "Негодных ссылок",
+        "Citações com falha",
+        "Citas con fallos",
+        "有问题的引用",
+    ),
     "run": ("run", "запуск", "execução", "ejecución", "运行"),
     "sources": ("Sources", "Источники", "Fontes", "Fuentes", "来源"),
     "leads": (

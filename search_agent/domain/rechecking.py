@@ -42,6 +42,8 @@ class RecheckedQuote(Frozen):
 
 
 class RecheckedClaim(Frozen):
+    number: int | None = None
+    """Its place among the result's claims, from 1. None for a statement."""
     text: str
     verdict: Verdict
     """As the run gave it. Nothing is judged again."""
@@ -67,13 +69,13 @@ def standing_of(name: str, source: str, old: Quote, page: Page | Absence) -> Rec
 
 
 def rechecked_claims(result: Result, quotes: Mapping[str, RecheckedQuote]) -> Iterator[RecheckedClaim]:
-    """Those that have evidence; then each statement that cites more, such as the link in a two-hop answer."""
-    for claim in result.every_claim:
-        sides = [value.evidence for value in claim.values] or [one.evidence for one in claim.hearsay]
-        if sides:
-            status = worst(_of_one_side([quotes[name] for name in side]) for side in sides)
-            evidence = tuple(dict.fromkeys(name for side in sides for name in side))
-            yield RecheckedClaim(text=claim.text, verdict=claim.verdict, status=status, evidence=evidence)
+    """Those that have a verdict; then each statement that cites more, such as a two-hop answer's link."""
+    for number, claim in enumerate(result.claims, 1):
+        for one in filter(None, (claim, claim.reported)):
+            if one.values:
+                status = worst(_of_one_side([quotes[name] for name in side.evidence]) for side in one.values)
+                fields = one.model_dump(include={"text", "verdict", "evidence"})
+                yield RecheckedClaim(number=number, status=status, **fields)
     told = {name for claim in result.every_claim for name in claim.all_evidence}
     for statement in result.statements:
         # The statements of a synthesis each stand on their own sources.

@@ -99,6 +99,10 @@ class CitationResult(Stored):
     detail: str | None
     evidence: tuple[str, ...]
 
+    @property
+    def is_faulty(self) -> bool:
+        return not self.borrowed and self.status in ("dead_link", "unreadable", "not_stated", "no_link")
+
 
 class PassedOver(Stored):
     text: str

@@ -36,6 +36,7 @@ async def claims(text):
         f"{OPENED}[^a] {LONG}[^b]\n\n[^a]: {A}\n[^b]: See [the survey]({B}).",
         f"The bridge opened in 1987 [1]. It is 640 metres long [2].\n\n[1] {A}\n[2] {B}",
         f"{OPENED}[1] {LONG}[2]\n\nSources:\n1. City archive, {A}\n2. Survey, {B}",
+        f"The bridge opened in 1987 (Source 1). It is 640 metres long [Source 2].\n\n[1] {A}\n[2] {B}",
         f"{OPENED}¹ {LONG}²\n\n¹ {A}\n² {B}",
         f"The bridge [opened in 1987][a]. It is [640 metres long][b].\n\n[a]: {A}\n[b]: {B}",
         f"{OPENED} [[1]]({A}) {LONG} [[2]]({B})",
@@ -66,6 +67,12 @@ def test_an_uncited_sentence_borrows_the_next_link_of_its_paragraph_only():
     first, _, third = read(f"{OPENED} It is [640 metres long]({B}).\n\nIt has four lanes.").sentences
     assert [(one.url, one.is_borrowed) for one in first.citations] == [(B, True)]
     assert third.citations == ()
+
+
+def test_ibid_is_the_note_before_and_a_relative_link_is_only_named():
+    text = f"{OPENED}[^1] {LONG}[^2] It is [red](../secret.md).\n\n[^1]: {A}\n[^2]: Ibid."
+    citations = [(one.label, one.url) for sentence in read(text).sentences for one in sentence.citations]
+    assert citations == [("1", A), ("2", A), ("../secret.md", None)]
 
 
 def test_a_mark_whose_note_has_no_link_is_kept():
@@ -140,6 +147,10 @@ def test_what_cannot_be_checked_is_refused_with_the_reason(content, name, why):
         (f"I love this bridge. You should visit it. Is it safe? {OPENED}", [OPENED]),
         ("# What you should know about the bridge\n\nDrivers should take the ferry.", []),
         ("It closed in 2019, and the work cost 40 euros.", ["It closed in 2019.", "The work cost 40 euros."]),
+        ("Did you know that the bridge opened in 1987? (Reporting by Ann Lee)", [OPENED]),
+        ("I think Mayor Reyes took bribes. I think Paris is crowded.", ["Mayor Reyes took bribes."]),
+        ("The bridge, which opened in 1987, has 4 lanes.", [OPENED, "The bridge has 4 lanes."]),
+        ("| Name | Founded |\n|---|---|\n| Oslo | 1040 |", ["Oslo was founded in 1040."]),
         ("I think the bridge opened in 1987.", [OPENED]),
         (f"```\nx = 1987\n```\n{OPENED}", [OPENED]),
         ("| City | Population |\n|---|---|\n| Oslo | 717,000 |", ["The population of Oslo is 717,000."]),

@@ -110,11 +110,17 @@ BRIDGE = (
         ("The Wend Bridge is painted red.", "insufficient_evidence"),
         ("The Isk Bridge opened in 1926.", "insufficient_evidence"),
         ("The Isk Bridge is 200 metres long.", "insufficient_evidence"),
+        ("The Wend Bridge collapsed in 2019.", "insufficient_evidence"),
         ("Gulls eat fish.", "insufficient_evidence"),
     ],
 )
 def test_checking_a_claim(claim, verdict):
     assert [one.verdict for one in check(claim, docs=folder(BRIDGE)).claims] == [verdict]
+
+
+def test_a_rounded_figure_is_no_contradiction():
+    result = check("The Wend Bridge is about 600 metres long.", docs=folder(BRIDGE))
+    assert result.claims[0].verdict != "contradicted"
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,13 @@ async def test_a_supported_claim_must_have_its_figures_in_its_quotes():
     assert faults(sealed(receipt)) == {("gate", "claim 1")}
 
 
+async def test_the_verdict_that_a_reader_sees_must_be_the_claims():
+    world = World()
+    receipt = await receipt_of(world, await world.check("Marie Curie kept bees."))
+    changed(receipt, "result.text", lambda text: text.replace("Not established", "Supported"))
+    assert faults(sealed(receipt)) == {("text", "claim 1")}
+
+
 def test_what_only_a_newer_gate_objects_to_is_a_warning(receipt, monkeypatch):
     monkeypatch.setitem(gate.STRICTER_SINCE, "name", receipt["gate_version"] + 1)
     outcome = audit(sealed(changed(receipt, "result.short_answer", "Paris")))

@@ -80,6 +80,8 @@ def test_a_recheck_goes_past_the_cache_and_tells_by_its_exit_code(cli, run_id):
         cli.site.routes["/curie"] = Reply("No", status=status)
         ran = cli("runs", "recheck", run_id, "--json")
         assert (ran.code, ran.json["claims"][0]["status"]) == expected
+    cli.site.close()
+    assert cli("runs", "recheck", run_id).code == 4
 
 
 def test_deleting(cli, run_id):

@@ -20,7 +20,8 @@ _OPENS_WITH_SOURCE = re.compile(
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 _NUMBERS = r"\d{1,3}(?:\s?[-–,;]\s?\d{1,3}){0,20}"
 _MARKER = re.compile(
-    rf"\[\^(?P<name>[\w-]{{1,40}})\]|[\[【](?P<numbers>{_NUMBERS})(?:[†:][^\]】]{{0,40}})?[\]】]"
+    r"\[\^(?P<name>[\w-]{1,40})\]|(?:[\[【]|[\[(](?:[Ss]ources?|[Rr]efs?\.?) )"
+    rf"(?P<numbers>{_NUMBERS})(?:[†:][^\]】]{{0,40}})?[\]】)]"
     rf"|(?:(?<=[.,;”\")])|(?<=[^\W\d]{{3}})|(?<=\d{{4}}))(?P<raised>[{_SUPERSCRIPTS}]{{1,3}})"
     r"|(?:(?<=[^\W\d]{2}[.,])|(?<=\b\d{4}\.))(?P<flat>\d{1,2})(?=\s|$)"
     r"|\((?P<author>[A-Z][\w'’-]+)(?: et al\.| (?:and|&) [A-Z][\w'’-]+)?,? (?P<year>(?:19|20)\d\d)[a-z]?\)"
@@ -66,7 +67,8 @@ def take_notes(blocks: Sequence[Block], links: Sequence[Sequence[Link]], canvas:
         if not text and notes and notes[-1].label and not notes[-1].urls:
             notes[-1].urls += urls
         else:
-            notes.append(Note(block, label, text, urls))
+            is_ibid = notes and not urls and re.search(r"\b[Ii]bid\b", text)
+            notes.append(Note(block, label, text, list(notes[-1].urls) if is_ibid else urls))
     return notes
 
 

@@ -98,7 +98,16 @@ def _links(source: Source, blocks: Sequence[Block], canvas: Canvas) -> list[list
             own += bare_links(block, canvas)
             if source.is_markdown:
                 hide_marks(block, canvas)
-    return [[link for link in own if link.label or is_web_url(link.url)] for own in links]
+    return [[_followable(link) for link in own if link.label or _is_a_source(link.url)] for own in links]
+
+
+def _is_a_source(url: str) -> bool:
+    return is_web_url(url) or bool(url and not re.match(r"#|[a-z]+:", url, re.IGNORECASE))
+
+
+def _followable(link: Link) -> Link:
+    """A text's link never opens a file, so a relative one is only named."""
+    return link if link.label or is_web_url(link.url) else Link(link.offset, label=link.url)
 
 
 def _shown(block: Block, canvas: Canvas) -> str:

@@ -115,11 +115,6 @@ def describe_failure(error: BaseException) -> tuple[str, bool]:
     return "the reply was cut off or malformed", True
 
 
-def is_refusal(error: BaseException) -> bool:
-    """Whether the host answered that nothing listens, which being offline would not cause."""
-    return any(isinstance(cause, ConnectionRefusedError) for cause in _causes(error))
-
-
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     seen = []
     while error is not None and error not in seen:

@@ -10,7 +10,7 @@ import httpx
 from search_agent.adapters.fetch.access import Access
 from search_agent.adapters.fetch.body import ACCEPT_ENCODING, read_body
 from search_agent.adapters.fetch.challenges import Challenged, announces_challenge, is_challenge
-from search_agent.adapters.fetch.connections import NETWORK_ERRORS, describe_failure, is_refusal
+from search_agent.adapters.fetch.connections import NETWORK_ERRORS, describe_failure
 from search_agent.adapters.fetch.download import Download
 from search_agent.adapters.fetch.guard import Resolver, system_resolver
 from search_agent.adapters.fetch.redirects import follow, web_url
@@ -87,8 +87,7 @@ class HttpFetcher:
             raise PageUnreadable(f"the page took more than {self._deadline_seconds:g} s") from error
         except NETWORK_ERRORS as error:
             reason, transient = describe_failure(error)
-            kind = PageGone if is_refusal(error) else PageUnreadable
-            raise kind(reason, transient=transient) from error
+            raise PageUnreadable(reason, transient=transient) from error
         if len(download.content) > self.max_text_bytes and not download.is_pdf:
             raise too_large(self.max_text_bytes)
         return download

@@ -162,7 +162,7 @@ class SqliteFile:
             cause = error.strerror or "it is busy" if isinstance(error, OSError) else str(error.orig)
             if _code_of(error) in _DAMAGE or cause.startswith("no such "):
                 raise self.damaged(cause) from None
-            advice = "free some space, or set SEARCH_AGENT_HOME to a folder that can be written"
+            advice = "set SEARCH_AGENT_HOME to a folder that can be written, and has room"
             is_busy = isinstance(error, Timeout) or _code_of(error) == sqlite3.SQLITE_BUSY
             raise self._unavailable(
                 "is locked by another program" if is_busy else f"cannot be used ({cause}); {advice}"

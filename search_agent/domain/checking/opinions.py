@@ -48,11 +48,17 @@ _SMALL_TALK = re.compile(
     r"|if you (?:have|need|want|would|['’]d)|please|i['’]m (?:sorry|happy))\b",
     re.IGNORECASE,
 )
+_DID_YOU_KNOW = re.compile(r"^Did you know(?: that|[,:])? (.+)\?$")
+_CREDITS = re.compile(
+    r"\(?(?:Additional reporting|Reporting|Editing|Writing|Photo(?:graphy)?) by [^.]*\.?\)?"
+)
 _FURTHER_FACT = re.compile(r"\b(?:who|which|whose|born|built|made|written|\w+ed)\b(.+)")
 
 
 def why_not_checked(sentence: str, language: str) -> Why | None:
-    if sentence.rstrip("\"”»') ").endswith(("?", "？")):
+    if _CREDITS.fullmatch(sentence):
+        return "no_claim"
+    if without_own_view(sentence).rstrip("\"”»') ").endswith(("?", "？")):
         return "question"
     if not any(map(str.isalpha, sentence)):
         return "no_claim"
@@ -63,13 +69,19 @@ def why_not_checked(sentence: str, language: str) -> Why | None:
     if sentence.endswith((":", "：")):
         return "no_claim"
     view = without_own_view(sentence)
-    is_bare_view = view != sentence and (language != "en" or len(find_names(view, language)) < 2)
+    is_bare_view = view != sentence and not (language == "en" and _tells_of_someone(view))
     is_advice = _ADVICE.search(view) and not attribution_in(view)
     if is_bare_view or is_advice or _OWN_FEELING.search(sentence):
         return "opinion"
     praise = _PRAISE.search(view)
     further = _FURTHER_FACT.search(praise["rest"]) if praise else None
     return "opinion" if praise and not (further and find_names(f"a{further[1]}", language)) else None
+
+
+def _tells_of_someone(view: str) -> bool:
+    """What someone did is a fact, and what they are like is often not."""
+    names = find_names(view, "en")
+    return len(names) > 1 or bool(names and not re.search(r"\b(?:is|are|was|were|will|would|seems?)\b", view))
 
 
 def has_figures(text: str, language: str) -> bool:
@@ -79,7 +91,7 @@ def has_figures(text: str, language: str) -> bool:
 
 def without_own_view(sentence: str) -> str:
     """ "I think it opened in 1932" is still right or wrong."""
-    rest = _OWN_VIEW.sub("", sentence)
+    rest = _DID_YOU_KNOW.sub(r"\1.", _OWN_VIEW.sub("", sentence))
     return rest[:1].upper() + rest[1:] if rest != sentence else sentence
 
 

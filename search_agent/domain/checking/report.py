@@ -114,7 +114,7 @@ def _describe_reason(claim: ClaimResult, language: str) -> str:
 
 def _describe_citation(citation: CitationResult, language: str) -> str:
     """Empty unless something is wrong with it."""
-    if citation.borrowed or citation.status not in ("dead_link", "unreadable", "not_stated", "no_link"):
+    if not citation.is_faulty:
         return ""
     name = " ".join(filter(None, (citation.label and f"({citation.label.strip('()')})", citation.url)))
     detail = f" ({citation.detail})" if citation.detail else ""

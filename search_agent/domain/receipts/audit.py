@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, get_args
 
 from search_agent.domain.gate import GATE_VERSION, STRICTER_SINCE
 from search_agent.domain.pages import Page
 from search_agent.domain.passages import Quote
+from search_agent.domain.phrases import phrase
 from search_agent.domain.receipts.faults import Audit, Fault
 from search_agent.domain.receipts.receipt import Receipt, sealed
 from search_agent.domain.receipts.regating import objections_in
@@ -15,6 +16,7 @@ from search_agent.domain.result import ClaimResult, Evidence, Result
 from search_agent.domain.runs import CallKind, request_key
 from search_agent.domain.text.inert import one_line, unescape_markdown
 from search_agent.domain.urls import canonical, link_to_text
+from search_agent.domain.verdicts import Verdict
 
 _CALLS: dict[str, CallKind] = {"model_calls": "model", "searches": "search", "fetches": "fetch"}
 _MARKERS = re.compile(r" ((?:\[\d+\])+)$")
@@ -35,6 +37,7 @@ def audit(receipt: Receipt, raw: Mapping[str, Any]) -> Audit:
         if one.source in pages
     }
     mismatches = [*_sources(receipt, pages), *_calls(receipt, raw), *_references(result), *_text(result)]
+    mismatches += _verdict_lines(result)
     mismatches += (fault for one in result.evidence for fault in _cut_again(one, quotes.get(one.id)))
     warnings = []
     for place, objection in objections_in(result, quotes, receipt.periods):
@@ -159,6 +162,15 @@ def _text(result: Result) -> Iterator[Fault]:
             yield Fault(
                 kind="text", place=f"statement {number}", message="the answer's text does not have it"
             )
+
+
+def _verdict_lines(result: Result) -> Iterator[Fault]:
+    lines = set(map(unescape_markdown, result.text.split("\n")))
+    for number, claim in enumerate(result.claims, 1):
+        for verdict in (other for other in get_args(Verdict) if other != claim.verdict):
+            if one_line(f"{number}. {phrase(f'verdict_{verdict}', result.language)}: {claim.text}") in lines:
+                message = f"its verdict is {claim.verdict}, but the answer's text says {verdict}"
+                yield Fault(kind="text", place=f"claim {number}", message=message)
 
 
 def _is_with_byline(said: str, text: str) -> bool:

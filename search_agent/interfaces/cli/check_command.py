@@ -68,7 +68,8 @@ def _text(words: list[str] | None) -> str | bytes:
     if not words:
         raise InvalidInput("Give a text to check, or --file FILE, or - to read the standard input.")
     text = " ".join(words)
-    if os.path.isfile(text) or _FILE_NAME.fullmatch(text):  # noqa: PTH113 - Path raises for a long name
+    # `Path` would raise for a text that is too long to be a name.
+    if "://" not in text and (os.path.isfile(text) or _FILE_NAME.fullmatch(text)):  # noqa: PTH113
         raise InvalidInput(f"{text} looks like a file's name; to check a file, give --file.")
     return text
 

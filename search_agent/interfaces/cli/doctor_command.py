@@ -25,7 +25,7 @@ def doctor(
     host: flags.Host = None,
     thinking: flags.Thinking = None,
     download: Annotated[
-        bool, typer.Option("--download", help="Fetch the embedded engine's models (1.2 GB) to test them.")
+        bool, typer.Option("--download", help="Fetch the embedded engine's models (1 GB) to test them.")
     ] = False,
     as_json: flags.Json = False,
 ) -> int:

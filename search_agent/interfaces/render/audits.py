@@ -40,11 +40,17 @@ def audit_lines(audit: Audit) -> Iterator[Line]:
 def recheck_lines(recheck: Recheck) -> Iterator[Line]:
     quotes = {quote.id: quote for quote in recheck.evidence}
     if not recheck.claims:
-        yield Line("The run cited nothing, so there is nothing to read again.")
-    for number, claim in enumerate(recheck.claims, 1):
+        yield Line("The run settled nothing, so there is nothing to read again.")
+    for claim in recheck.claims:
         label, style = _STANDINGS[claim.status]
-        head = f"{number}. {label}"
-        verdict = "" if claim.verdict == "supported" else f" (it was {claim.verdict.replace('_', ' ')})"
+        head = f"{claim.number}. {label}" if claim.number else label
+        verdict = (
+            ""
+            if claim.verdict == "supported"
+            else f" as {claim.verdict}"
+            if claim.status == "stands"
+            else f" (it was {claim.verdict})"
+        )
         yield Line(f"{head}{verdict}: {one_line(claim.text)}", spans=((0, len(head), f"bold {style}"),))
         for name in claim.evidence:
             yield from _quote(quotes[name])

@@ -93,6 +93,9 @@ def _tally(result: Result) -> list[str]:
     language, verdicts = result.language, Counter(claim.verdict for claim in result.claims)
     counts = {f"verdict_{verdict}": verdicts[verdict] for verdict in get_args(Verdict)}
     counts["passed_over"] = sum(one.why != "no_claim" for one in result.passed_over)
+    counts["bad_citations"] = len(
+        {(c.start, one.label, one.url) for c in result.claims for one in c.citations if one.is_faulty}
+    )
     return [
         *(f"{phrase(name, language)}: {count}" for name, count in counts.items() if count),
         f"{phrase('text_date', language)} {result.text_date}" if result.text_date else "",

@@ -71,7 +71,7 @@ def chance_of_support(trial: Trial) -> float:
 
 def chance_of_contradiction(trial: Trial) -> float:
     """The model calls unrelated text a contradiction, so it must be about the same thing."""
-    if not trial.names_the_subject or trial.sentence.text.endswith("?"):
+    if not trial.may_contradict:
         return 0.0
     forwards = min(trial.in_sentence.contradiction, trial.in_context.contradiction)
     if forwards < _WORTH_REVERSING:

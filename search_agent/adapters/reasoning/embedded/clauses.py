@@ -19,6 +19,10 @@ _SUBJECT = re.compile(
     rf"(?:(?:In|On|By|Since|After|During|From|Today|Later)\b[^,]{{0,40}}, )?"
     rf"(?P<subject>[^\s,]+(?: [^\s,]+){{0,7}}?)(?:,[^,]{{1,80}},| \([^()]{{1,80}}\))? (?P<verb>{_VERB})"
 )
+_ASIDE = re.compile(
+    rf"(?P<subject>[^\s,]+(?: [^\s,]+){{0,7}}), wh(?:o|ich) "
+    rf"(?P<aside>{_VERB}(?:[^,]|,(?=\d))+), (?P<rest>{_VERB}.+)"
+)
 _AND_VERB = re.compile(rf",? (?:and|but) (?={_VERB})")
 _NEW_CLAUSE = re.compile(
     r"; (?:(?:and|but|however),? )?|, (?:and|but|while|whereas) | (?:and|but) (?=s?he |it )"
@@ -46,7 +50,8 @@ def subject_of(sentence: str) -> str:
 
 
 def clauses_of(sentence: str) -> list[str]:
-    clauses = [part for clause in _whole_clauses(sentence.rstrip(".")) for part in _by_verb(clause)]
+    whole = (part for clause in _whole_clauses(sentence.rstrip(".")) for part in _without_aside(clause))
+    clauses = [part for clause in whole for part in _by_verb(clause)]
     return [f"{one[:1].upper()}{one[1:]}." for one in clauses] if len(clauses) > 1 else [sentence]
 
 
@@ -57,6 +62,13 @@ def _whole_clauses(text: str) -> list[str]:
         if subject_of(first) and subject_of(rest) and not is_inside and not re.match(_VERB, rest):
             return [first, *_whole_clauses(rest)]
     return [text]
+
+
+def _without_aside(clause: str) -> list[str]:
+    """ "The bridge, which opened in 1987, has four lanes" says two things of one subject."""
+    if not (aside := _ASIDE.fullmatch(clause)) or _CONDITIONAL.search(clause):
+        return [clause]
+    return [f"{aside['subject']} {aside['aside']}", f"{aside['subject']} {aside['rest']}"]
 
 
 def _by_verb(clause: str) -> list[str]:

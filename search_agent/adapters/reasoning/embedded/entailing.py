@@ -13,6 +13,7 @@ from search_agent.domain.claims import Claim
 from search_agent.domain.findings import unbacked_values, unnamed_subject
 from search_agent.domain.passages import Quote, join_adjacent
 from search_agent.domain.text.names import find_names
+from search_agent.domain.text.numbers import find_quantities
 from search_agent.domain.text.relative_dates import resolve_relative_dates
 from search_agent.domain.text.terms import coverage, terms
 
@@ -74,11 +75,15 @@ class Trial:
         return coverage(self._wanted, self._terms(self.context))
 
     @property
-    def names_the_subject(self) -> bool:
-        """Whether the page does, if the assertion's subject is a name."""
-        names = find_names(subject_of(self.claim.gist) or self.claim.gist, "en")[:1]
+    def may_contradict(self) -> bool:
+        """Not with a question, nor about someone else, nor by a figure that the assertion only rounds."""
+        text, said = self.claim.gist, self.sentence.text
         missing = [fault.text for fault in unbacked_values(self.claim, [self.context])]
-        return not any(name in missing for name in names)
+        is_stranger = any(name in missing for name in find_names(subject_of(text) or text, "en")[:1])
+        is_rounded = not missing and any(one.hedge == "about" for one in find_quantities(text, "en"))
+        # A page's title names the subject over every sentence, whatever that sentence is about.
+        is_related = self.has_same_subject or not self._wanted.isdisjoint(terms(said, "en"))
+        return is_related and not (is_stranger or is_rounded or said.endswith("?"))
 
     @property
     def has_same_subject(self) -> bool:

@@ -58,7 +58,8 @@ def _may_assert(sentence: Sentence, language: str) -> bool:
     if re.match(r"(?:What|Why|How|When|Where|Who|Which)\b", text):
         return False
     is_headline = len(text.split()) >= _HEADLINE_WORDS and " | " not in text and not text[0].isdigit()
-    return is_headline and (has_figures(text, language) or bool(subject_of(text)))
+    with_verb = re.sub(r" (?:Is|Are|Was|Were|Has|Have) ", lambda verb: verb[0].lower(), text)
+    return is_headline and (has_figures(text, language) or bool(subject_of(with_verb)))
 
 
 def _assertions(sentence: Sentence, topics: Topics, language: str) -> Iterator[Assertion]:
@@ -112,4 +113,9 @@ def _cells(row: Sentence, language: str) -> Iterator[str]:
     for name, cell in zip(names[1:], cells, strict=False):
         if any(map(str.isalnum, cell)) and cell.lower() not in ("n/a", "unknown"):
             name = name.lower() if name.istitle() else name
-            yield f"The {name} of {subject} is {cell}." if language == "en" else f"{subject}, {name}: {cell}"
+            if language != "en":
+                yield f"{subject}, {name}: {cell}"
+            elif re.fullmatch(r"[a-z]{3,}[^e]ed|born|built", name) and cell[-4:].isdigit():
+                yield f"{subject} was {name} in {cell}."
+            else:
+                yield f"The {name} of {subject} is {cell}."
