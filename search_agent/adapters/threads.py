@@ -32,9 +32,11 @@ async def run_detached(call: Callable[[], T]) -> T:
     def work() -> None:
         if outcome.set_running_or_notify_cancel():
             try:
-                outcome.set_result(call())
+                value = call()
             except BaseException as error:  # noqa: BLE001 - raised again in the caller
                 outcome.set_exception(error)
+            else:
+                outcome.set_result(value)
 
     _Detached(target=work, daemon=True).start()
     return await asyncio.wrap_future(outcome)
