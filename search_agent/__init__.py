@@ -8,13 +8,14 @@ from search_agent.version import __version__
 if TYPE_CHECKING:
     from search_agent.adapters.records.receipts import audit
     from search_agent.agent import SearchAgent
-    from search_agent.blocking import ask, check
+    from search_agent.blocking import ask, check, research
     from search_agent.domain.claims import Turn
     from search_agent.domain.events import Event
     from search_agent.domain.receipts.faults import Audit
     from search_agent.domain.rechecking import Recheck
     from search_agent.domain.result import Result
     from search_agent.hookspecs import hookimpl
+    from search_agent.interfaces.export import export
     from search_agent.interfaces.render.markdown import to_markdown
     from search_agent.ports.errors import InvalidInput, SearchAgentError, StoreUnavailable
 
@@ -32,7 +33,9 @@ __all__ = [
     "ask",
     "audit",
     "check",
+    "export",
     "hookimpl",
+    "research",
     "to_markdown",
 ]
 
@@ -50,6 +53,8 @@ _HOMES = {
     "ask": "blocking",
     "audit": "adapters.records.receipts",
     "check": "blocking",
+    "export": "interfaces.export",
+    "research": "blocking",
     "hookimpl": "hookspecs",
     "to_markdown": "interfaces.render.markdown",
 }

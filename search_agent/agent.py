@@ -5,13 +5,24 @@ from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mappi
 from typing import Any, Self, Unpack
 
 from search_agent.application.archive import Archive, take_up
-from search_agent.assembly import check_setup, conduct, recheck
+from search_agent.assembly import check_setup, conduct, plan_report, recheck
 from search_agent.container import open_container
+from search_agent.domain.budget import Usage
 from search_agent.domain.events import Event, EventSink
 from search_agent.domain.rechecking import Recheck
 from search_agent.domain.result import Result
-from search_agent.options import CheckOptions, PathLike, ResumeOptions, RunOptions, check_options
+from search_agent.options import (
+    CheckOptions,
+    PathLike,
+    ResearchOptions,
+    ResumeOptions,
+    RunOptions,
+    check_options,
+)
 from search_agent.orders import Clerk, order_to_resume
+
+# A resumed run keeps them, as it keeps its model.
+_SETTINGS_WITH_FLAGS = ("temperature", "wikipedia_lang")
 
 
 class SearchAgent:
@@ -34,6 +45,8 @@ class SearchAgent:
         self._flags: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
         self._settings, self._plugins = settings, tuple(plugins)
         self._container = open_container(**self._flags, settings=settings, plugins=self._plugins)
+        lowered = {name.lower(): value for name, value in (settings or {}).items() if value is not None}
+        self._flags |= {name: lowered[name] for name in _SETTINGS_WITH_FLAGS if name in lowered}
         self._clerk = Clerk(self._container, self._flags)
 
     @property
@@ -59,6 +72,23 @@ class SearchAgent:
     ) -> Result:
         """`on_event` hears of each step as it happens, and may be called from any thread."""
         return await conduct(self._container, self._clerk.question("ask", question, options), on_event)
+
+    async def research(
+        self, question: str, *, on_event: EventSink | None = None, **options: Unpack[ResearchOptions]
+    ) -> Result:
+        """A long report. `on_event` hears each statement, as `Stated`, once it has passed the gate."""
+        return await conduct(self._container, self._clerk.question("research", question, options), on_event)
+
+    async def plan(
+        self, question: str, *, on_event: EventSink | None = None, **options: Unpack[ResearchOptions]
+    ) -> tuple[list[str], Usage]:
+        """A report's sub-questions, to be edited and given as its `outline`; and what they cost.
+
+        It is no run, so a model that fails raises `SearchAgentError`.
+        """
+        return await plan_report(
+            self._container, self._clerk.question("research", question, options), on_event
+        )
 
     async def judge(
         self, claim: str, *, on_event: EventSink | None = None, **options: Unpack[RunOptions]
@@ -86,7 +116,9 @@ class SearchAgent:
         if saved.result and not saved.resumable:
             return saved.result
         if (flags := order.agent | self._flags) != self._flags:
-            async with SearchAgent(**flags, settings=self._settings, plugins=self._plugins) as as_it_was:
+            kept = {name: flags.pop(name) for name in _SETTINGS_WITH_FLAGS if name in flags}
+            settings = {**(self._settings or {}), **kept}
+            async with SearchAgent(**flags, settings=settings, plugins=self._plugins) as as_it_was:
                 return await as_it_was.resume(saved.id, on_event=on_event, **options)
         store = self._container.shelf().open()
         earlier = await asyncio.to_thread(take_up, store, saved.id)
@@ -102,6 +134,11 @@ class SearchAgent:
     def stream(self, question: str, **options: Unpack[RunOptions]) -> AsyncGenerator[Event, None]:
         """The events of `ask`, the last of which is `Finished` with the result."""
         return _events_of(lambda hear: self.ask(question, on_event=hear, **options))
+
+    def stream_research(
+        self, question: str, **options: Unpack[ResearchOptions]
+    ) -> AsyncGenerator[Event, None]:
+        return _events_of(lambda hear: self.research(question, on_event=hear, **options))
 
     def stream_check(
         self,

@@ -1,44 +1,82 @@
 """Builds what belongs to one run from what the container holds."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
+from search_agent.adapters.extras import has_extra, require_extra
 from search_agent.adapters.reasoning.embedded.engine import embedded_engine
 from search_agent.adapters.reasoning.embedded.models import Models
+from search_agent.adapters.reasoning.llm.asking import Asker
 from search_agent.adapters.reasoning.llm.engine import llm_engine
 from search_agent.adapters.reasoning.second_opinion import EntailmentOpinion
 from search_agent.application.ask import Ask
 from search_agent.application.backends import Backend
+from search_agent.application.bench import Bench
 from search_agent.application.check import Check
 from search_agent.application.choosing import PassageChooser
 from search_agent.application.claim_loop import ClaimLoop
 from search_agent.application.fetching import PageFetcher
 from search_agent.application.gathering import Gatherer
-from search_agent.application.model_calls import ModelCalls
+from search_agent.application.model_calls import ModelCalls, with_prefix
 from search_agent.application.papers import Librarian
 from search_agent.application.reading import PageReader
 from search_agent.application.recheck import PastTheCache, Rechecker
 from search_agent.application.request import Request
+from search_agent.application.research.research import Depth, Research
 from search_agent.application.run import Earlier, Run, start_run
 from search_agent.application.scopes import Scopes
 from search_agent.application.searching import Searcher
 from search_agent.container import Container
-from search_agent.domain.budget import FREE, Budget
+from search_agent.domain.budget import Budget, Usage
 from search_agent.domain.checking.documents import Document
 from search_agent.domain.events import EventSink
 from search_agent.domain.rechecking import Recheck
+from search_agent.domain.research.cues import asks_for_calculation, asks_for_chart
 from search_agent.domain.result import Result
 from search_agent.domain.runs import Conclusion, Order
 from search_agent.options import Options, check_options
 from search_agent.ports.errors import InvalidInput
 from search_agent.ports.reasoning import Engine
 from search_agent.scoping import scopes_for
-from search_agent.settings import ModelSettings
+from search_agent.settings import ModelSettings, ReasoningSettings, RunnerSettings
 
 
 async def conduct(
     container: Container, order: Order, listener: EventSink | None, earlier: Earlier | None = None
 ) -> Result:
     """Do what was ordered, and store it. A wrong order or setting raises `InvalidInput` before it starts."""
+    options, request, scopes = await _checked(container, order)
+    run = _start(container, options, listener, earlier)
+
+    async def work() -> Conclusion:
+        async with _bench(container, options, run, scopes) as bench:
+            if order.task == "ask":
+                return await Ask(**bench)(request)
+            if order.task == "research":
+                return await Research(Bench(**bench), request, _depth(container, options))()
+            document = Document(text=order.text, **order.document) if order.document else None
+            return await Check(**bench)(request, document, cited=options.cited)
+
+    return await run.conduct(order, work, container.clock())
+
+
+async def plan_report(
+    container: Container, order: Order, listener: EventSink | None
+) -> tuple[list[str], Usage]:
+    """The sub-questions that a report would begin with, and what they cost. It is not stored."""
+    options, request, scopes = await _checked(container, order)
+    run = _start(container, options.model_copy(update={"no_save": True}), listener, None)
+    try:
+        async with _bench(container, options, run, scopes) as bench:
+            outline = await Research(Bench(**bench), request, _depth(container, options)).plan()
+    finally:
+        await run.journal.close()
+    return [topic.question for topic in outline.topics], run.meter.usage
+
+
+async def _checked(container: Container, order: Order) -> tuple[Options, Request, Scopes]:
     options = check_options(order.options, order.today)
     request = Request(
         query=order.text,
@@ -50,27 +88,37 @@ async def conduct(
     )
     request.check(container.tuning())
     scopes = check_setup(container, options)
-    run = _start(container, options, listener, earlier)
-    reader = PageReader(PageFetcher(container.fetcher(), run, container.tuning()), run, container.tuning())
-    bench = _bench(container, options, run, scopes, reader)
+    if order.task in ("ask", "research") and container.language_model():
+        await _check_extras(container, order.text)
+    return options, request, scopes
 
-    async def work() -> Conclusion:
-        try:
-            if order.task == "ask":
-                return await Ask(**bench)(request)
-            document = Document(text=order.text, **order.document) if order.document else None
-            return await Check(**bench)(request, document, cited=options.cited)
-        finally:
-            await reader.close()
 
-    return await run.conduct(order, work, container.clock())
+async def _check_extras(container: Container, question: str) -> None:
+    if asks_for_chart(question):
+        require_extra("analysis", "A chart")
+    needs_runner = asks_for_calculation(question) and not container.settings().code_runner
+    if needs_runner and not await asyncio.to_thread(container.code_runner):
+        require_extra("analysis", "A calculation")
+
+
+def _depth(container: Container, options: Options) -> Depth:
+    def chosen(name: str) -> Any:
+        return getattr(container.settings(), name) if (value := getattr(options, name)) is None else value
+
+    return Depth(
+        rounds=chosen("max_rounds"),
+        subquestions=chosen("max_subquestions"),
+        relevance_threshold=chosen("relevance_threshold"),
+        plan_retries=chosen("plan_retries"),
+        outline=options.outline,
+    )
 
 
 async def recheck(container: Container, run_id: str, listener: EventSink | None) -> Recheck:
     conclusion, entries = await container.archive().record(run_id)
     settings, tuning, clock = container.settings(), container.tuning(), container.clock()
     cache, secrets = PastTheCache(container.cache()), container.layers().secrets
-    run = start_run(clock(), Budget(), FREE, cache, listener, secrets)
+    run = start_run(clock(), Budget(), cache, listener, secrets)
 
     def backend_named(name: str) -> Backend | None:
         if name == "docs":
@@ -98,13 +146,20 @@ def check_setup(container: Container, options: Options) -> Scopes:
     scopes = scopes_for(options, container.settings(), container.workshop())
     container.fetcher()
     container.ranker()
-    if runner := container.settings().code_runner:
+    if (runner := container.settings().code_runner) and runner.lower() != "none":
         container.registry().factory("code runner", runner)
-    model = container.language_model()
-    if options.max_cost is not None and model and not model.price and not model.reports_cost:
+    container.layers().read(RunnerSettings)
+    if first := container.language_model():
+        container.prompts()
+        for model in filter(None, (first, container.reasoning_model())):
+            if options.max_cost is not None and not model.price and not model.reports_cost:
+                advice = "set LLM_PROMPT_PRICE and LLM_COMPLETION_PRICE in US dollars for a million tokens"
+                raise InvalidInput(
+                    f"--max-cost needs the price of {model.name}; {with_prefix(advice, model.prefix)}."
+                )
+    elif container.layers().read(ReasoningSettings).reasoning_llm_model:
         raise InvalidInput(
-            f"--max-cost needs the price of {model.name}; set LLM_PROMPT_PRICE and LLM_COMPLETION_PRICE "
-            "in US dollars for a million tokens."
+            "REASONING_LLM_MODEL only plans and evaluates; set LLM_MODEL too, which reads and writes."
         )
     return scopes
 
@@ -112,12 +167,10 @@ def check_setup(container: Container, options: Options) -> Scopes:
 def _start(
     container: Container, options: Options, listener: EventSink | None, earlier: Earlier | None
 ) -> Run:
-    model = container.language_model()
     is_saved = earlier or (container.settings().runs_max_mb and not options.no_save)
     run = start_run(
         container.clock()(),
         options,
-        model.price if model else FREE,
         None if options.no_cache else container.cache(),
         listener,
         container.layers().secrets,
@@ -129,12 +182,14 @@ def _start(
     return run
 
 
-def _bench(
-    container: Container, options: Options, run: Run, scopes: Scopes, reader: PageReader
-) -> dict[str, Any]:
+@asynccontextmanager
+async def _bench(
+    container: Container, options: Options, run: Run, scopes: Scopes
+) -> AsyncIterator[dict[str, Any]]:
     """The fields of a `Bench`."""
     settings, tuning, authority = container.settings(), container.tuning(), container.authority()
     engine = _engine(container, options, run)
+    reader = PageReader(PageFetcher(container.fetcher(), run, tuning), run, tuning)
     searcher = Searcher(scopes.backends, run, tuning, settings.search_cache_ttl)
     gatherer = Gatherer(
         searcher=searcher,
@@ -156,7 +211,16 @@ def _bench(
         chooser=PassageChooser(container.ranker(), settings.passage_ranker, authority, tuning),
         **shared,
     )
-    return {"scopes": scopes, "loop": loop, **shared}
+    own = {
+        "scopes": scopes,
+        "loop": loop,
+        "find_runner": container.code_runner,
+        "can_draw": has_extra("analysis"),
+    }
+    try:
+        yield own | shared
+    finally:
+        await reader.close()
 
 
 def _engine(container: Container, options: Options, run: Run) -> Engine:
@@ -171,7 +235,13 @@ def _engine(container: Container, options: Options, run: Run) -> Engine:
     if model := container.language_model():
         is_wanted = settings.second_opinion if options.second_opinion is None else options.second_opinion
         opinion = EntailmentOpinion(models) if is_wanted else None
-        return llm_engine(model.name, ModelCalls(model, run, tuning), run.reporter.emit, tuning, opinion)
+        asker, thinker = (
+            Asker(ModelCalls(one, run, tuning), tuning.reply_retries, container.prompts())
+            for one in (model, container.reasoning_model() or model)
+        )
+        return llm_engine(
+            model.name, asker, run.reporter.emit, tuning, thinker=thinker, second_opinion=opinion
+        )
     if container.layers().read(ModelSettings).ollama_host:
         run.reporter.warn("OLLAMA_HOST is set without OLLAMA_MODEL_NAME, so the embedded engine answers.")
     if options.second_opinion:

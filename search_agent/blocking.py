@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from search_agent.agent import SearchAgent
 from search_agent.domain.events import EventSink
 from search_agent.domain.result import Result
-from search_agent.options import CheckOptions, PathLike, RunOptions
+from search_agent.options import CheckOptions, PathLike, ResearchOptions, RunOptions
 
 
 def ask(
@@ -25,6 +25,22 @@ def ask(
     """Answer one question, and wait for the result."""
     agent = SearchAgent(model=model, host=host, thinking=thinking, settings=settings, plugins=plugins)
     return _wait(agent, lambda: agent.ask(question, on_event=on_event, **options))
+
+
+def research(
+    question: str,
+    *,
+    model: str | None = None,
+    host: str | None = None,
+    thinking: bool | None = None,
+    settings: Mapping[str, Any] | None = None,
+    plugins: Iterable[object] = (),
+    on_event: EventSink | None = None,
+    **options: Unpack[ResearchOptions],
+) -> Result:
+    """Write a report, and wait for the result."""
+    agent = SearchAgent(model=model, host=host, thinking=thinking, settings=settings, plugins=plugins)
+    return _wait(agent, lambda: agent.research(question, on_event=on_event, **options))
 
 
 def check(

@@ -8,6 +8,7 @@ from dependency_injector import containers, providers
 
 from search_agent.adapters.encoders.library import ModelLibrary
 from search_agent.adapters.llm.choice import flag_overrides
+from search_agent.adapters.reasoning.llm.prompts import Prompts
 from search_agent.application.archive import Archive
 from search_agent.domain.authority import Authority
 from search_agent.ports.clock import system_clock
@@ -37,6 +38,9 @@ class Container(containers.DeclarativeContainer):
     shelf = providers.Singleton(Workshop.shelf, workshop)
     archive = providers.Singleton(Archive, shelf.provided.open)
     language_model = providers.Singleton(Workshop.language_model, workshop)
+    reasoning_model = providers.Singleton(Workshop.reasoning_model, workshop)
+    code_runner = providers.ThreadSafeSingleton(Workshop.code_runner, workshop)
+    prompts = providers.Singleton(Prompts, settings.provided.prompt_language, settings.provided.prompt_dir)
     encoders = providers.Singleton(lambda settings: ModelLibrary(settings.cache_folder / "models"), settings)
 
 

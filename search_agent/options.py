@@ -6,14 +6,18 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
-from pydantic import BeforeValidator, ValidationError
+from pydantic import AfterValidator, BeforeValidator, ValidationError
 
 from search_agent.domain.budget import Budget
 from search_agent.domain.claims import Turn
+from search_agent.domain.research.outline import LONGEST_QUESTION
 from search_agent.domain.result import Result
 from search_agent.domain.text.dates import parse_date
+from search_agent.domain.text.inert import one_line
+from search_agent.domain.urls import without_links
 from search_agent.ports.errors import InvalidInput
 from search_agent.setting_types import Domains, Language, Names
+from search_agent.tuning import MOST_SUBQUESTIONS, Retries, Rounds, Share, Subquestions
 
 PathLike = str | os.PathLike[str]
 
@@ -48,6 +52,15 @@ class CheckOptions(RunOptions, total=False):
     text_date: date | str | None
 
 
+class ResearchOptions(RunOptions, total=False):
+    outline: Sequence[str] | None
+    """Sub-questions in place of a planner's."""
+    max_rounds: int | None
+    max_subquestions: int | None
+    relevance_threshold: float | None
+    plan_retries: int | None
+
+
 class ResumeOptions(TypedDict, total=False):
     """What may differ when a run goes on. The limits are on what it spends from now."""
 
@@ -60,6 +73,15 @@ class ResumeOptions(TypedDict, total=False):
 
 def _several(value: Any) -> Any:
     return [value] if isinstance(value, str | os.PathLike) else value
+
+
+def _questions(lines: tuple[str, ...]) -> tuple[str, ...]:
+    questions = tuple(dict.fromkeys(filter(None, (one_line(without_links(line)) for line in lines))))
+    if len(questions) > MOST_SUBQUESTIONS:
+        raise ValueError(f"it has {len(questions):,} sub-questions, and the limit is {MOST_SUBQUESTIONS}")
+    if long := next((text for text in questions if len(text) > LONGEST_QUESTION), None):
+        raise ValueError(f"“{long[:40]}…” has more than {LONGEST_QUESTION} characters")
+    return questions
 
 
 def _turn(value: Any) -> Any:
@@ -86,6 +108,11 @@ class Options(Budget):
     second_opinion: bool | None = None
     cited: bool = False
     text_date: date | None = None
+    outline: Annotated[tuple[str, ...], BeforeValidator(_several), AfterValidator(_questions)] = ()
+    max_rounds: Rounds | None = None
+    max_subquestions: Subquestions | None = None
+    relevance_threshold: Share | None = None
+    plan_retries: Retries | None = None
     history: tuple[Annotated[Turn, BeforeValidator(_turn)], ...] = ()
 
 

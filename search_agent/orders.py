@@ -12,7 +12,14 @@ from search_agent.container import Container
 from search_agent.domain.checking.documents import Document
 from search_agent.domain.runs import Order, SavedRun, Task
 from search_agent.domain.text.inert import encodable
-from search_agent.options import CheckOptions, PathLike, ResumeOptions, RunOptions, check_options
+from search_agent.options import (
+    CheckOptions,
+    PathLike,
+    ResearchOptions,
+    ResumeOptions,
+    RunOptions,
+    check_options,
+)
 from search_agent.ports.errors import InvalidInput
 
 # What was not enough once would only stop the run again. A limit on money is never lifted unasked.
@@ -29,7 +36,7 @@ class Clerk:
     def question(self, task: Task, text: str, options: Mapping[str, Any]) -> Order:
         if not isinstance(text, str):
             raise InvalidInput(f"The question must be text, not {type(text).__name__}.")
-        _refuse_others(options, RunOptions)
+        _refuse_others(options, ResearchOptions if task == "research" else RunOptions)
         return self._order(task, self._mask(text), options)
 
     async def text(

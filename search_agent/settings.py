@@ -2,22 +2,25 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import AliasChoices, BeforeValidator, Field, SecretStr
 
 from search_agent.domain.authority import Tier
+from search_agent.domain.text.language import base_language
 from search_agent.profile_settings import OwnProfiles
 from search_agent.setting_types import Names, WebUrl, split_commas
 from search_agent.settings_layers import SettingsGroup
-from search_agent.tuning import Count, Seconds, Tuning
+from search_agent.tuning import Count, Retries, Rounds, Seconds, Share, Subquestions, Tuning
 
 DEFAULT_RANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _STEP_LIMITS = (
     "time_normalize_max_tokens",
     "claim_decompose_max_tokens",
     "split_text_max_tokens",
+    "outline_max_tokens",
+    "code_max_tokens",
     "verify_claim_max_tokens",
     "compose_answer_max_tokens",
     "rag_analysis_max_tokens",
@@ -51,6 +54,21 @@ class ModelSettings(SettingsGroup):
     ollama_api_key: SecretStr | None = None
 
 
+class ReasoningSettings(SettingsGroup):
+    """A second model, which plans and evaluates a report. Its server is by default the first one's."""
+
+    reasoning_llm_base_url: WebUrl | None = None
+    reasoning_llm_api_key: SecretStr | None = None
+    reasoning_llm_model: str | None = None
+    reasoning_llm_prompt_price: Dollars | None = None
+    reasoning_llm_completion_price: Dollars | None = None
+
+
+class RunnerSettings(SettingsGroup):
+    code_runner_url: WebUrl | None = None
+    code_runner_token: SecretStr | None = None
+
+
 class Settings(SettingsGroup):
     search_provider: Names = Field(
         ("ddgs",), validation_alias=AliasChoices("search_provider", "search_backend")
@@ -65,6 +83,15 @@ class Settings(SettingsGroup):
     passage_ranker: str = "bm25"
     code_runner: str | None = None
     second_opinion: bool = False
+    prompt_language: Annotated[
+        Literal["en", "zh"], BeforeValidator(lambda code: base_language(str(code)))
+    ] = "en"
+    prompt_dir: Path | None = None
+
+    max_rounds: Rounds = 2
+    max_subquestions: Subquestions = 5
+    relevance_threshold: Share = 0.4
+    plan_retries: Retries = 2
 
     embedded_ranker_model: str = DEFAULT_RANKER_MODEL
     embedded_reader_model: str = "deepset/roberta-base-squad2"
@@ -79,6 +106,8 @@ class Settings(SettingsGroup):
     time_normalize_max_tokens: Count | None = None
     claim_decompose_max_tokens: Count | None = None
     split_text_max_tokens: Count | None = None
+    outline_max_tokens: Count | None = None
+    code_max_tokens: Count | None = None
     verify_claim_max_tokens: Count | None = None
     compose_answer_max_tokens: Count | None = None
     rag_analysis_max_tokens: Count | None = None

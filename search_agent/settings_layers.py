@@ -67,9 +67,13 @@ class _Home(SettingsGroup):
 
 
 class SettingsLayers:
-    """Reads the environment and each file once. `overrides` stand above every other layer."""
+    """Reads the environment and each file once. `overrides` stand above every other layer.
 
-    def __init__(self, overrides: Mapping[str, Any]) -> None:
+    The settings named in `unset` have their defaults, whatever a layer says.
+    """
+
+    def __init__(self, overrides: Mapping[str, Any], unset: Collection[str] = ()) -> None:
+        self._unset = frozenset(unset)
         given = {name.lower(): value for name, value in overrides.items() if value is not None}
         self._given = Layer("", given)
         self._shared = [Layer("", dict(os.environ)), *map(read_env_file, _ENV_FILES)]
@@ -81,11 +85,15 @@ class SettingsLayers:
         self._layers.append(self._config)
 
     def with_overrides(self, overrides: Mapping[str, Any]) -> "SettingsLayers":
-        return SettingsLayers({**self._given.values, **{k: v for k, v in overrides.items() if v is not None}})
+        """None leaves a setting as it is, and "" unsets it."""
+        given = {name: value for name, value in overrides.items() if value is not None}
+        unset = (self._unset - given.keys()) | {name for name, value in given.items() if value == ""}
+        return SettingsLayers({**self._given.values, **given}, unset)
 
     def read(self, group: type[Group]) -> Group:
         if group not in self._groups:
-            values = [_values_for(group, layer) for layer in self._layers]
+            found = (_values_for(group, layer).items() for layer in self._layers)
+            values = [{name: value for name, value in pairs if name not in self._unset} for pairs in found]
             try:
                 self._groups[group] = group(**{_LAYERS: values})  # type: ignore[arg-type]
             except ValidationError as error:

@@ -4,8 +4,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+MOST_SUBQUESTIONS = 30
+
 Count = Annotated[int, Field(ge=1)]
 Retries = Annotated[int, Field(ge=0, le=10)]
+Rounds = Annotated[int, Field(ge=1, le=10)]
+Subquestions = Annotated[int, Field(ge=1, le=MOST_SUBQUESTIONS)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -21,6 +25,20 @@ class Tuning(BaseModel):
     # A text to check
     check_max_words: Count = 100_000
     outages_to_give_up: Count = 4
+
+    # A report
+    report_statements: Count = 6
+    summary_statements: Count = 4
+    outline_max_tokens: Count = 900
+
+    # Tables and computation
+    table_max_rows: Count = 30
+    table_max_cells: Count = 120
+    table_searches: Count = 150
+    max_charts: Count = 4
+    code_repairs: Retries = 2
+    code_seconds: Annotated[float, Field(gt=0, le=600)] = 20
+    code_max_tokens: Count = 900
 
     # The loop
     max_claims: Count = 3
@@ -70,7 +88,7 @@ class Tuning(BaseModel):
     dispute_ratio: Share = 0.2
 
     # The LLM engine
-    judge_prompt_tokens: Count = 1750
+    judge_prompt_tokens: Count = 1740
     synthesis_prompt_tokens: Count = 3000
     model_retries: Retries = 3
     reply_retries: Retries = 2

@@ -2,18 +2,20 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from search_agent.adapters.http import user_agent
-from search_agent.adapters.llm.choice import choose_endpoint
+from search_agent.adapters.llm.choice import choose_endpoint, flag_overrides
 from search_agent.adapters.store.run_file import RunFile
 from search_agent.adapters.store.sqlite_cache import SqliteCache
 from search_agent.application.backends import Backend
+from search_agent.application.code_runs import SharedRunner
 from search_agent.application.containment import without_secrets
 from search_agent.application.fetching import SharedFetcher
-from search_agent.application.model_calls import SharedModel
+from search_agent.application.model_calls import SharedModel, with_prefix
 from search_agent.application.recorder import Shelf
 from search_agent.domain.budget import FREE, Price
 from search_agent.hookspecs import AdapterContext
@@ -21,13 +23,14 @@ from search_agent.ports.clock import Clock
 from search_agent.ports.errors import InvalidInput
 from search_agent.ports.ranking import Ranker
 from search_agent.registry import Kind, Registry
-from search_agent.settings import ModelSettings, Settings
+from search_agent.settings import ModelSettings, ReasoningSettings, RunnerSettings, Settings
 from search_agent.settings_layers import SettingsLayers
 
 Built = TypeVar("Built")
 
 _ALIASES = {"duckduckgo": "ddgs"}
 FALLBACKS = {"ddgs": "wikipedia"}
+LOCAL_RUNNERS = ("bubblewrap", "monty")
 _ONE_AT_A_TIME = ("ollama", "llamacpp")
 _HOSTED_CONCURRENCY = 4
 _METHODS: dict[Kind, tuple[str, ...]] = {
@@ -104,6 +107,41 @@ class Workshop:
             price=_price(settings) or (FREE if is_local else None),
             reports_cost=bool(endpoint and endpoint.dialect == "openrouter"),
         )
+
+    def reasoning_model(self) -> SharedModel | None:
+        own = self._layers.read(ReasoningSettings)
+        if not own.reasoning_llm_model:
+            if own.reasoning_llm_base_url or own.reasoning_llm_api_key:
+                raise InvalidInput(
+                    "REASONING_LLM_MODEL is not set, and the other REASONING_LLM_ settings need it."
+                )
+            return None
+        # Neither the first model's price nor its key goes with another model or server.
+        overrides: dict[str, Any] = {
+            name.removeprefix("reasoning_"): "" if value is None else value for name, value in own
+        }
+        if own.reasoning_llm_base_url:
+            overrides |= {"llm_client": "openai", "llm_context_tokens": ""}
+        else:
+            del overrides["llm_base_url"]
+            overrides |= {"llm_api_key": own.reasoning_llm_api_key}
+            overrides |= flag_overrides(self._layers.read(ModelSettings), own.reasoning_llm_model, None)
+        layers = self._layers.with_overrides(overrides | {"enable_thinking": True})
+        try:
+            model = Workshop(self._registry, layers, self._clock, self._stack).language_model()
+        except InvalidInput as error:
+            raise InvalidInput(with_prefix(str(error), "REASONING_")) from None
+        return replace(model, prefix="REASONING_") if model else None
+
+    def code_runner(self) -> SharedRunner | None:
+        """The one that settings name, or else the first built-in one that works here. Blocks."""
+        has_url = self._layers.read(RunnerSettings).code_runner_url
+        if name := self._settings.code_runner or ("remote" if has_url else None):
+            return None if name.lower() == "none" else SharedRunner(name, self._build("code runner", name)[0])
+        for name in LOCAL_RUNNERS:
+            with suppress(InvalidInput):
+                return SharedRunner(name, self._build("code runner", name)[0])
+        return None
 
     def context(self) -> AdapterContext:
         return AdapterContext(self._layers, self._clock, user_agent(self._settings.contact_email))

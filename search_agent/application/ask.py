@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from search_agent.application.analysis.analysing import Analysis
 from search_agent.application.bench import Bench
 from search_agent.application.claim_loop import Inquiry
 from search_agent.application.composing import Composer
-from search_agent.application.concluding import conclude
+from search_agent.application.concluding import conclude, cut_short
 from search_agent.application.dossier import Dossier
 from search_agent.application.judging import Survey
 from search_agent.application.reading import Reading
@@ -17,6 +18,7 @@ from search_agent.application.settling import settle_plan
 from search_agent.domain.answer import Answer
 from search_agent.domain.claims import Plan, Question, whole_claim
 from search_agent.domain.events import Planned, StageStarted
+from search_agent.domain.phrases import phrase
 from search_agent.domain.runs import Conclusion
 from search_agent.domain.search import SearchQuery
 from search_agent.domain.verdicts import Ruling
@@ -29,24 +31,29 @@ class Ask(Bench):
         question, has_unresolved_date = request.question(self.tuning)
         question = question.model_copy(update={"search_language": self.scopes.language})
         plan = self.scopes.applied_to(Plan(whole=whole_claim(question)))
-        if request.language and not self.engine.reads(request.language):
-            self.run.reporter.warn("Without a language model, --lang changes only the fixed phrases.")
+        analysis, opening = None, None
         try:
             async with self.run.meter.deadline():
-                await self.loop.prepare()
-                if has_unresolved_date:
-                    question = await self.engine.planner.resolve_dates(question)
-                linked = await self.gatherer.read_links(request.links, fresh=plan.whole.is_fresh)
-                titles = tuple(reading.page.title for reading in linked if reading.page)
-                question = question.model_copy(update={"linked_titles": titles})
-                plan, opening = await self._plan(question, linked)
+                question, linked = await self.set_out(request, question, has_unresolved_date)
+                is_cued = not question.history and self.wants_analysis(question)
+                analysis = await self._analysis(question) if is_cued else None
+                if not analysis:
+                    plan, opening = await self._plan(question, linked)
+                if plan.intent == "analysis" and not is_cued:
+                    analysis = await self._analysis(
+                        question.model_copy(update={"text": plan.whole.text})
+                        if question.history
+                        else question
+                    )
         except (BudgetSpent, ModelUnavailable) as error:
-            reason = "budget_spent" if isinstance(error, BudgetSpent) else "model_unavailable"
-            rulings = [Ruling(claim=plan.whole, reason=reason, detail=str(error))]
+            rulings = [cut_short(plan.whole, error)]
             composer = self._composer(question)
             await composer.write_facts(plan, rulings)
             return self._conclude(request, plan, rulings, composer.answer)
+        if analysis:
+            return await self._analysed(request, plan, analysis, linked)
 
+        plan = plan.model_copy(update={"intent": "synthesis"}) if plan.intent == "analysis" else plan
         language = plan.whole.language
         understood = {
             "text": plan.whole.text,
@@ -55,6 +62,25 @@ class Ask(Bench):
         }
         answer, rulings = await self._answer(plan, question.model_copy(update=understood), linked, opening)
         return self._conclude(request, plan, rulings, answer)
+
+    async def _analysis(self, question: Question) -> Analysis | None:
+        if not self.engine.analyst:
+            return None
+        analysis = Analysis(self, self.engine.analyst, question, Answer(question.answer_language))
+        return analysis if await analysis.prepare() else None
+
+    async def _analysed(
+        self, request: Request, plan: Plan, analysis: Analysis, linked: Sequence[Reading]
+    ) -> Conclusion:
+        answer = analysis.answer
+        await analysis.carry_out(linked, 1)
+        answer.short_answer = None if analysis.unsettled else analysis.bare_answer
+        for reason in dict.fromkeys(ruling.reason for ruling in analysis.unsettled):
+            answer.note(phrase(reason, answer.language))
+        whole = plan.whole.model_copy(
+            update={"text": analysis.question.text, "periods": analysis.question.periods}
+        )
+        return self._conclude(request, Plan(intent="analysis", whole=whole), analysis.rulings, answer)
 
     async def _plan(self, question: Question, linked: Sequence[Reading]) -> tuple[Plan, SearchQuery | None]:
         """Plan while the question itself is searched, unless it leans on earlier turns or on its links."""

@@ -20,6 +20,7 @@ from search_agent.ports.errors import (
     OutOfBounds,
     PageGone,
     PageUnreadable,
+    RunnerUnavailable,
     SearchAgentError,
     SearchUnavailable,
     ServiceError,
@@ -29,6 +30,7 @@ _FAILURES: dict[CallKind, type[ServiceError]] = {
     "search": SearchUnavailable,
     "fetch": PageUnreadable,
     "model": ModelUnavailable,
+    "code": RunnerUnavailable,
 }
 _LASTING: dict[str, type[PageUnreadable]] = {
     "gone": PageGone,
@@ -36,7 +38,7 @@ _LASTING: dict[str, type[PageUnreadable]] = {
     "unreadable": PageUnreadable,
 }
 # A service that asks for a longer wait is better given up for the next one.
-_LONGEST_WAIT = {"search": 10.0, "fetch": 2.0, "model": 65.0}
+_LONGEST_WAIT = {"search": 10.0, "fetch": 2.0, "model": 65.0, "code": 5.0}
 
 # Without a handler, each retry would be printed by Python's logger of last resort.
 logging.getLogger("stamina").addHandler(logging.NullHandler())

@@ -22,7 +22,7 @@ from search_agent.domain.statements import (
 )
 from search_agent.domain.verdicts import Position, Ruling
 from search_agent.domain.wording import asks_twice
-from search_agent.ports.errors import BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply
+from search_agent.ports.errors import MODEL_FAULTS
 from search_agent.ports.reasoning import Writer
 
 
@@ -66,7 +66,7 @@ class Composer:
             async with self._run.meter.deadline():
                 brief = Brief(question=self._question, intent="factual", rulings=tuple(rulings))
                 return await self._writer.write(brief)
-        except (BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply) as error:
+        except MODEL_FAULTS as error:
             self._run.reporter.warn(f"The claims are answered one by one. {error}")
             return Manuscript()
 

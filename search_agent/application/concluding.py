@@ -6,12 +6,14 @@ from typing import Any
 from search_agent.application.run import Run
 from search_agent.domain.answer import Answer
 from search_agent.domain.citations import as_lead
+from search_agent.domain.claims import Claim
 from search_agent.domain.gate import GATE_VERSION
 from search_agent.domain.result import Result, most_telling, status_of
 from search_agent.domain.runs import Basis, Conclusion
 from search_agent.domain.text.inert import one_line
 from search_agent.domain.text.relative_dates import Period
-from search_agent.domain.verdicts import Ruling
+from search_agent.domain.verdicts import Reason, Ruling
+from search_agent.ports.errors import BudgetSpent, SearchAgentError
 from search_agent.ports.reasoning import Engine
 from search_agent.version import __version__
 
@@ -44,6 +46,10 @@ def conclude(
         leads=tuple(map(as_lead, list(leads.values())[:_MOST_LEADS])),
         usage=run.meter.usage,
         language=answer.language,
+        tables=tuple(answer.tables),
+        charts=tuple(answer.charts),
+        computations=answer.citations.computations,
+        unsourced=tuple(answer.unsourced),
         **fields,
     )
     basis = Basis(
@@ -53,3 +59,9 @@ def conclude(
         made_by=f"search-agent {__version__}",
     )
     return Conclusion(result=result, basis=basis)
+
+
+def cut_short(claim: Claim, error: SearchAgentError) -> Ruling:
+    """For one of `MODEL_FAULTS`."""
+    reason: Reason = "budget_spent" if isinstance(error, BudgetSpent) else "model_unavailable"
+    return Ruling(claim=claim, reason=reason, detail=str(error))

@@ -8,7 +8,7 @@ from search_agent.domain.claims import Question
 from search_agent.domain.events import Gated
 from search_agent.domain.gate import Objection
 from search_agent.domain.statements import Draft, objections_to, stand_in, with_earned_citations
-from search_agent.ports.errors import BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply
+from search_agent.ports.errors import MODEL_FAULTS
 from search_agent.ports.reasoning import SecondOpinion, Writer
 
 _TOLD = {
@@ -51,7 +51,7 @@ class Gatekeeper:
         try:
             async with self._run.meter.deadline():
                 text = await self._writer.rewrite(draft, objections, question)
-        except (BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply):
+        except MODEL_FAULTS:
             return None
         rewritten = Draft(text=text, quotes=draft.quotes)
         return rewritten if text.strip() and not await self._objections(rewritten, question) else None

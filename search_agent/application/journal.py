@@ -31,7 +31,7 @@ class Journal:
         return self._earlier.get(call.key) or self._earlier.get(_gist(call))
 
     async def record(self, entry: Entry) -> None:
-        self.has_model_failed |= entry.kind == "model" and entry.error is not None
+        self.has_model_failed |= entry.kind in ("model", "code") and entry.error is not None
         await self._keep(entry)
 
     async def once(self, key: str, call: Callable[[], Awaitable[Reply]]) -> Reply:

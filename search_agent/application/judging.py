@@ -1,6 +1,7 @@
 """The two ways of judging passages: by findings for a fact, and by statements for a survey."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from search_agent.application.gatekeeper import Gatekeeper
 from search_agent.application.reporter import Reporter
@@ -8,7 +9,7 @@ from search_agent.domain.authority import Authority
 from search_agent.domain.claims import Claim, Intent, Question
 from search_agent.domain.events import Gated
 from search_agent.domain.findings import Assessment, Finding, admit
-from search_agent.domain.passages import Passage, by_page
+from search_agent.domain.passages import Passage, Quote, by_page, join_adjacent
 from search_agent.domain.selection import authoritative_first, one_for_each_publisher
 from search_agent.domain.statements import Brief, Draft, objections_to
 from search_agent.domain.wording import polarity
@@ -61,19 +62,24 @@ class CheckedJudge:
 class Survey:
     """Judges by writing: a synthesis or a digest is supported by the statements that pass the gate."""
 
-    def __init__(self, intent: Intent, writer: Writer, gatekeeper: Gatekeeper, authority: Authority) -> None:
+    def __init__(
+        self, intent: Intent, writer: Writer, gatekeeper: Gatekeeper, authority: Authority, **of_a_report: Any
+    ) -> None:
+        """`of_a_report` are the fields that a section's `Brief` has."""
+        self._of_a_report = of_a_report
         self._intent = intent
         self._writer = writer
         self._gatekeeper = gatekeeper
         self._authority = authority
         self.drafts: list[Draft] = []
+        self.conflicts: list[tuple[tuple[Quote, ...], ...]] = []
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
         if self._intent == "news_digest":
             passages = one_for_each_publisher(passages)
         else:
             passages = authoritative_first(passages, claim, self._authority)
-        brief = Brief(question=question, intent=self._intent, passages=tuple(passages))
+        brief = Brief(question=question, intent=self._intent, passages=tuple(passages), **self._of_a_report)
         manuscript = await self._writer.write(brief)
         findings = []
         if manuscript.refutation:
@@ -81,6 +87,19 @@ class Survey:
             findings = admit(refutation, claim, question)
         if not findings:
             self.drafts = await self._gatekeeper.clear(manuscript.drafts, question)
-            pages = by_page(quote for draft in self.drafts for quote in draft.quotes)
+            self.conflicts = [
+                tuple(map(join_adjacent, pair)) for pair in manuscript.conflicts if _is_real(*pair)
+            ]
+            sides = [
+                *(draft.quotes for draft in self.drafts),
+                *(side for pair in self.conflicts for side in pair),
+            ]
+            pages = by_page(quote for quotes in sides for quote in quotes)
             findings = [Finding(quotes=tuple(quotes), score=_STATEMENT_SCORE) for quotes in pages]
         return Assessment(findings=tuple(findings), missing_dimensions=manuscript.missing_dimensions)
+
+
+def _is_real(first: Sequence[Quote], second: Sequence[Quote]) -> bool:
+    """A page does not disagree with itself."""
+    ours, theirs = ({quote.page.url for quote in side} for side in (first, second))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)

@@ -1,6 +1,7 @@
 """A language model within one run: queued, budgeted, cached and recorded."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -29,6 +30,13 @@ class SharedModel:
     slots: asyncio.Semaphore
     price: Price | None
     reports_cost: bool = False
+    prefix: str = ""
+    """What the names of its settings have before LLM_."""
+
+
+def with_prefix(message: str, prefix: str) -> str:
+    """A client names the first model's settings, whichever model it serves."""
+    return re.sub(r"\bLLM_(?=BASE_URL|API_KEY|MODEL|\w+_PRICE)", f"{prefix}LLM_", message)
 
 
 class ModelCalls:
@@ -62,7 +70,7 @@ class ModelCalls:
             request={"model": self._model.name, "settings": self._model.fingerprint, **prompt.model_dump()},
             reply_type=_COMPLETION,
             attempt=lambda: self._complete(prompt),
-            charge=lambda: self._run.meter.reserving(size, prompt.max_tokens),
+            charge=lambda: self._run.meter.reserving(size, prompt.max_tokens, self._model.price),
             retries=self._tuning.model_retries,
             max_age=self._tuning.model_cache_seconds,
             worth_keeping=is_usable,
@@ -77,7 +85,10 @@ class ModelCalls:
             async with self._model.slots:
                 emit(ModelCalled(step=prompt.step, state="sent"))
                 completion = _COMPLETION.validate_python(await self._model.client.complete(prompt))
+        except ModelUnavailable as error:
+            error.args = (with_prefix(str(error), self._model.prefix),)
+            raise
         finally:
             emit(ModelCalled(step=prompt.step, state="ended"))
-        self._run.meter.count_completion(completion)
+        self._run.meter.count_completion(completion, self._model.price)
         return completion

@@ -54,9 +54,9 @@ class Rechecker:
         def compare() -> Recheck:
             quotes = {}
             for one in result.evidence:
-                source = cited[one.source]
-                old = Quote(page=source.page, start=one.start, end=one.end, language=source.language)
-                quotes[one.id] = standing_of(one.id, one.source, old, now[one.source])
+                if source := cited.get(one.source or ""):
+                    old = Quote(page=source.page, start=one.start, end=one.end, language=source.language)
+                    quotes[one.id] = standing_of(one.id, source.source, old, now[source.source])
             claims = tuple(rechecked_claims(result, quotes))
             return Recheck(
                 run_id=result.run_id,

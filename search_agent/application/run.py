@@ -10,7 +10,7 @@ from search_agent.application.journal import Journal
 from search_agent.application.meter import Meter
 from search_agent.application.recorder import Recorder, Shelf
 from search_agent.application.reporter import Reporter
-from search_agent.domain.budget import Budget, Price
+from search_agent.domain.budget import Budget
 from search_agent.domain.events import EventSink, Finished, Started
 from search_agent.domain.result import Result, was_cut_short
 from search_agent.domain.runs import Conclusion, Entry, Order, SavedRun
@@ -69,7 +69,6 @@ class Run:
 def start_run(
     now: datetime,
     budget: Budget,
-    price: Price | None,
     cache: Cache | None,
     listener: EventSink | None,
     secrets: Collection[str] = (),
@@ -78,7 +77,7 @@ def start_run(
     earlier: Earlier | None = None,
 ) -> Run:
     run_id = earlier.run.id if earlier else f"{now:%Y%m%d-%H%M%S}-{token_hex(4)}"
-    meter, reporter = Meter(budget, price, earlier.run.usage if earlier else None), Reporter(listener)
+    meter, reporter = Meter(budget, earlier.run.usage if earlier else None), Reporter(listener)
     recorder = Recorder(shelf, run_id, meter, reporter)
     reporter.add_listener(recorder.hear)
     journal = Journal(recorder.keep, earlier.entries if earlier else ())

@@ -79,11 +79,15 @@ async def check_ranker(container: Container) -> AsyncIterator[Check]:
 
 
 async def check_runner(container: Container) -> AsyncIterator[Check]:
-    if name := container.settings().code_runner:
-        workshop = container.workshop()
-        runner = workshop.build("code runner", name, workshop.context())
-        with contained(name, RunnerUnavailable, container.layers().secrets):
-            execution = await runner.run(Program(code="print(6 * 7)"))
-            if execution.text.strip() != "42":
-                raise RunnerUnavailable(f"{name} did not work out 6 * 7: {execution.error or execution.text}")
-        yield Check(part="code runner", message=name)
+    if not (runner := await asyncio.to_thread(container.code_runner)):
+        yield Check(
+            part="code runner", message="none, so nothing is calculated; the `analysis` extra brings one"
+        )
+        return
+    with contained(runner.name, RunnerUnavailable, container.layers().secrets):
+        execution = await runner.adapter.run(Program(code="print(6 * 7)"))
+        if execution.text.strip() != "42":
+            raise RunnerUnavailable(
+                f"{runner.name} did not work out 6 * 7: {execution.error or execution.text}"
+            )
+    yield Check(part="code runner", message=runner.name)

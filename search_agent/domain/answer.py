@@ -1,13 +1,15 @@
 """Lays out an answer: statements that have passed the gate, fixed phrases, and their citations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from search_agent.domain.citations import Citations
 from search_agent.domain.findings import Stance
+from search_agent.domain.layout import table_markdown
 from search_agent.domain.passages import Quote
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import ClaimResult, ClaimValue, Hearsay, Statement
 from search_agent.domain.statements import Block
+from search_agent.domain.tables.model import Chart, DataTable
 from search_agent.domain.text.inert import escape_markdown, one_line
 from search_agent.domain.urls import publisher_label, without_links
 from search_agent.domain.verdicts import Ruling
@@ -17,9 +19,12 @@ _OPENERS: dict[Block, str] = {"item": "- ", "quote": "> "}
 
 
 class Answer:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, citations: Citations | None = None) -> None:
         self.language = language
-        self.citations = Citations()
+        self.citations = citations or Citations()
+        self.tables: list[DataTable] = []
+        self.charts: list[Chart] = []
+        self.unsourced: list[str] = []
         self.statements: list[Statement] = []
         self.short_answer: str | None = None
         self._made: set[Statement] = set()
@@ -33,6 +38,38 @@ class Answer:
         """Add a line that claims nothing about the world."""
         self._blocks.append(escape_markdown(" ".join(parts)))
 
+    def item(self, *parts: str) -> None:
+        """Like `note`, in a list."""
+        self._add(_OPENERS["item"] + escape_markdown(" ".join(parts)), "item", runs_on=False)
+
+    def heading(self, text: str, level: int, quotes: Iterable[Quote] = ()) -> Statement | None:
+        """Without `quotes` it is no statement, and may hold only the user's words and fixed phrases."""
+        self._blocks.append(f"{'#' * level} {escape_markdown(text)}")
+        if not (evidence := self.citations.cite(quotes, "supports")):
+            return None
+        self.statements.append(Statement(text=one_line(text), block="heading", evidence=evidence))
+        return self.statements[-1]
+
+    def without_source(self, text: str) -> None:
+        self.unsourced.append(one_line(text))
+        self._blocks.append(f"*{phrase('no_source', self.language)}* {escape_markdown(text)}")
+
+    def tabulate(self, table: DataTable, charts: Sequence[Chart]) -> list[Statement]:
+        named = [(row.label, row.evidence) for row in table.rows]
+        cells = dict.fromkeys([*named, *((cell.text, cell.evidence) for cell in table.cells)])
+        statements = [Statement(text=text, block="cell", evidence=names) for text, names in cells if names]
+        self.statements += statements
+        self.tables.append(table)
+        self.charts += charts
+        self._blocks.append(table_markdown(table, self.citations.evidence, self.language))
+        self._blocks += (f"![{escape_markdown(chart.title)}]({chart.id}.png)" for chart in charts)
+        return statements
+
+    def put_first(self, front: "Answer") -> None:
+        """`front` must share this answer's citations."""
+        self._blocks[:0] = front._blocks
+        self.statements[:0] = front.statements
+
     def state(
         self,
         text: str,
@@ -42,8 +79,12 @@ class Answer:
         *,
         dated: bool = False,
         again: bool = False,
+        runs_on: bool = False,
     ) -> Statement | None:
-        """Add a statement, unless it has been made and is not to be shown `again`. `dated` adds a byline."""
+        """Add a statement, unless it has been made and is not to be shown `again`.
+
+        `dated` adds a byline, and one that `runs_on` continues the paragraph.
+        """
         quotes = tuple(quotes)
         statement = Statement(text=one_line(text), block=block, evidence=self.citations.cite(quotes, stance))
         if statement not in self._made:
@@ -52,12 +93,16 @@ class Answer:
         elif not again:
             return None
         byline = f" ({self._byline(quotes[0])})" if dated else ""
-        line = f"{_OPENERS.get(block, '')}{escape_markdown(text + byline)} {self.citations.markers(quotes)}"
-        if block == "item" and self._blocks and self._blocks[-1].startswith(_OPENERS["item"]):
+        line = f"{_OPENERS.get(block, '')}{escape_markdown(text + byline)} {self.citations.markers(quotes, stance)}"
+        self._add(line, block, runs_on=runs_on)
+        return statement
+
+    def _add(self, line: str, block: Block, *, runs_on: bool) -> None:
+        is_listed = block == "item" and self._blocks and self._blocks[-1].startswith(_OPENERS["item"])
+        if is_listed or runs_on:
             self._blocks[-1] += f"\n{line}"
         else:
             self._blocks.append(line)
-        return statement
 
     def report(self, ruling: Ruling) -> ClaimResult:
         values = tuple(

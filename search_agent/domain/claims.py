@@ -10,7 +10,7 @@ from search_agent.domain.search import Freshness
 from search_agent.domain.text.names import find_names
 from search_agent.domain.text.relative_dates import Period
 
-Intent = Literal["factual", "synthesis", "news_digest"]
+Intent = Literal["factual", "synthesis", "news_digest", "analysis"]
 
 _MONTH_DAYS = 31
 _REFERENCE = re.compile(r"\{(\d)\}")

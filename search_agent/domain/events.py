@@ -6,11 +6,12 @@ from typing import Literal
 from search_agent.domain.claims import Plan
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.passages import Quote
+from search_agent.domain.research.outline import Topic
 from search_agent.domain.result import Result, Statement
 from search_agent.domain.routing import Route
 from search_agent.domain.verdicts import Verdict
 
-Stage = Literal["planning", "searching", "reading", "judging", "writing"]
+Stage = Literal["planning", "searching", "reading", "judging", "computing", "evaluating", "writing"]
 
 
 class Started(Frozen):
@@ -30,6 +31,8 @@ class Progressed(Frozen):
     done: int
     total: int
     unit: Literal["files", "bytes", "steps"]
+    seconds_left: float | None = None
+    """An estimate, where there is one."""
 
 
 class Warned(Frozen):
@@ -46,6 +49,14 @@ class StageStarted(Frozen):
 class Planned(Frozen):
     type: Literal["planned"] = "planned"
     plan: Plan
+
+
+class Outlined(Frozen):
+    """The sub-questions of one round of a report."""
+
+    type: Literal["outlined"] = "outlined"
+    round: int
+    topics: tuple[Topic, ...]
 
 
 class Searched(Frozen):
@@ -143,6 +154,7 @@ Event = (
     | Warned
     | StageStarted
     | Planned
+    | Outlined
     | Searched
     | Routed
     | PageRead

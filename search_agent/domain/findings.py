@@ -62,7 +62,7 @@ def admit(finding: Finding, claim: Claim, question: Question) -> list[Finding]:
     elif finding.stance == "contradicts":
         finding = finding.model_copy(update={"value": ""})
     else:
-        stating = [quotes for quotes in pages if _states(finding.value, quotes, question)]
+        stating = [quotes for quotes in pages if states(finding.value, quotes, question)]
         bridges = tuple(quote for quotes in pages if quotes not in stating for quote in quotes)
         return [finding.model_copy(update={"quotes": quotes, "bridges": bridges}) for quotes in stating]
     return [finding.model_copy(update={"quotes": quotes}) for quotes in pages if _concerns(claim, quotes)]
@@ -120,7 +120,7 @@ def _hearsay(quotes: Sequence[Quote], claim: Claim) -> str | None:
     return None if claim.speaker else hearsay_in(quotes, claim.gist, claim.language)
 
 
-def _states(value: str, quotes: Sequence[Quote], question: Question) -> bool:
+def states(value: str, quotes: Sequence[Quote], question: Question) -> bool:
     """The gate knows numbers, dates and names. Any other answer must at least be in the quotes' words."""
     source_language = quotes[0].language
     if not value.strip():

@@ -28,8 +28,20 @@ from search_agent.domain.text.relative_dates import Period, resolve_relative_dat
 from search_agent.domain.text.scripts import CJK, INVISIBLE
 from search_agent.domain.text.terms import coverage, fold, normalize, stem, terms
 
-Kind = Literal["no_evidence", "number", "date", "name", "link", "marker", "quotation", "unrelated", "meaning"]
-"""`meaning` comes from a second opinion, never from the gate itself."""
+Kind = Literal[
+    "no_evidence",
+    "number",
+    "date",
+    "name",
+    "link",
+    "marker",
+    "quotation",
+    "unrelated",
+    "meaning",
+    "program",
+    "cell",
+]
+"""The last three come from a second opinion, the rules for a model's code, and the reading of a table."""
 
 GATE_VERSION = 1
 STRICTER_SINCE: dict[Kind, int] = {}

@@ -9,7 +9,7 @@ from typing import Literal
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.papers import Paper, is_marked_retracted
 
-PageKind = Literal["html", "pdf", "text", "snippet", "abstract"]
+PageKind = Literal["html", "pdf", "text", "snippet", "abstract", "computed"]
 
 
 CELL_BAR = re.compile(r"(?<![^ ])\|(?![^ ])")

@@ -1,5 +1,6 @@
 """Passages are what a judge reads; quotes are what it points at. Both are offsets into a page."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
@@ -42,6 +43,14 @@ class Quote(Frozen):
     @property
     def place(self) -> tuple[str, int, int]:
         return self.page.key, self.start, self.end
+
+    @property
+    def lines(self) -> tuple["Quote", ...]:
+        spans = (line.span() for line in re.finditer(r"[^\n]+", self.text))
+        return tuple(
+            Quote(page=self.page, start=self.start + a, end=self.start + b, language=self.language)
+            for a, b in spans
+        )
 
     def overlaps(self, other: "Quote") -> bool:
         return self.page.key == other.page.key and self.start < other.end and other.start < self.end

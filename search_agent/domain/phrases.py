@@ -1,8 +1,10 @@
 """The fixed phrases of an answer, in each language that search-agent speaks."""
 
+from search_agent.domain.report_phrases import REPORT_PHRASES
+
 _LANGUAGES = ("en", "ru", "pt", "es", "zh")
 
-_PHRASES = {
+_PHRASES = REPORT_PHRASES | {
     "yes": ("Yes", "Да", "Sim", "Sí", "是"),
     "no": ("No", "Нет", "Não", "No", "不是"),
     "contradicted": (

@@ -70,20 +70,32 @@ def standing_of(name: str, source: str, old: Quote, page: Page | Absence) -> Rec
 
 def rechecked_claims(result: Result, quotes: Mapping[str, RecheckedQuote]) -> Iterator[RecheckedClaim]:
     """Those that have a verdict; then each statement that cites more, such as a two-hop answer's link."""
+    inputs = {one.id: one.inputs for one in result.evidence if one.kind == "computed"}
+
+    def rechecked(names: Sequence[str]) -> tuple[Standing, tuple[str, ...]]:
+        """What was computed stands only if all that it was computed from does."""
+        own = [quotes[name] for name in names if name in quotes]
+        given = [quotes[each] for name in names for each in inputs.get(name, ())]
+        status = worst([_of_one_side(own), *(one.status for one in given)])
+        return status, tuple(
+            dict.fromkeys(one.id for one in (*own, *given) if one in own or one.status != "stands")
+        )
+
     for number, claim in enumerate(result.claims, 1):
         for one in filter(None, (claim, claim.reported)):
-            if one.values:
-                status = worst(_of_one_side([quotes[name] for name in side.evidence]) for side in one.values)
-                fields = one.model_dump(include={"text", "verdict", "evidence"})
-                yield RecheckedClaim(number=number, status=status, **fields)
+            if sides := [rechecked(side.evidence) for side in one.values]:
+                evidence = tuple(dict.fromkeys(name for _, names in sides for name in names))
+                status = worst(status for status, _ in sides)
+                yield RecheckedClaim(
+                    number=number, text=one.text, verdict=one.verdict, status=status, evidence=evidence
+                )
     told = {name for claim in result.every_claim for name in claim.all_evidence}
-    for statement in result.statements:
+    for statement in (one for one in result.statements if one.block not in ("heading", "cell")):
         # The statements of a synthesis each stand on their own sources.
-        if result.intent != "factual" or not told.issuperset(statement.evidence):
-            status = worst(quotes[name].status for name in statement.evidence)
-            yield RecheckedClaim(
-                text=statement.text, verdict="supported", status=status, evidence=statement.evidence
-            )
+        if result.intent in ("synthesis", "news_digest") or not told.issuperset(statement.evidence):
+            evidence = rechecked(statement.evidence)[1]
+            status = worst(quotes[name].status for name in evidence)
+            yield RecheckedClaim(text=statement.text, verdict="supported", status=status, evidence=evidence)
 
 
 def worst(standings: Iterable[Standing]) -> Standing:

@@ -10,6 +10,7 @@ from search_agent.domain.claims import Intent
 from search_agent.domain.findings import Stance
 from search_agent.domain.frozen import Stored
 from search_agent.domain.statements import Block
+from search_agent.domain.tables.model import Chart, DataTable
 from search_agent.domain.verdicts import Reason, Ruling, Verdict
 
 Status = Literal["answered", "disputed", "partial", "abstained", "failed"]
@@ -24,6 +25,7 @@ _MOST_TELLING: tuple[Reason, ...] = (
     *_FAILURES,
     "budget_spent",
     "unsupported_language",
+    "computation_failed",
     "pages_unreadable",
     "nothing_found",
     "insufficient_evidence",
@@ -55,7 +57,7 @@ class Source(Stored):
 class Evidence(Stored):
     id: str
     kind: Literal["quote", "snippet", "computed"]
-    source: str
+    source: str | None
     quote: str
     start: int
     end: int
@@ -65,6 +67,32 @@ class Evidence(Stored):
     link: str
     abstract_only: bool = False
     """Whether it is from a paper's abstract or record, not from its full text."""
+    computation: str | None = None
+    """For computed evidence, which has no source: the id of the computation that printed `quote`."""
+    inputs: tuple[str, ...] = ()
+    """And the evidence for the figures that it was given."""
+
+    @property
+    def marker(self) -> str:
+        """What stands in the text's brackets: 1 for the source s1, and c1 for the computation c1."""
+        return self.source[1:] if self.source else self.computation or ""
+
+
+class Computation(Stored):
+    id: str
+    code: str
+    runner: str
+    table: str | None
+    output: str
+    images: tuple[str, ...] = ()
+    """PNGs in base64, which the code drew and nothing has checked."""
+
+
+class SearchMade(Stored):
+    query: str
+    backend: str
+    hits: int
+    error: str | None = None
 
 
 class Statement(Stored):
@@ -177,17 +205,27 @@ class Result(Stored):
     """The question as it was researched: dates resolved, a follow-up made self-contained."""
     detail: str | None = None
     """One line on `reason`, such as the setting to check."""
-    task: Literal["ask", "check"] = "ask"
+    task: Literal["ask", "check", "research"] = "ask"
     saved: bool = False
     """Whether the run store has it under `run_id`."""
     passed_over: tuple[PassedOver, ...] = ()
     text_date: date | None = None
     """The day that a checked text says it was written."""
+    title: str = ""
+    tables: tuple[DataTable, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    computations: tuple[Computation, ...] = ()
+    unsourced: tuple[str, ...] = ()
+    """The blocks of a report that are a model's own definitions or reasoning."""
+    searches: tuple[SearchMade, ...] = ()
 
     @property
     def every_claim(self) -> list[ClaimResult]:
         """With the verdicts on what was said."""
         return [one for claim in self.claims for one in (claim, claim.reported) if one]
+
+    def table_named(self, name: str | None) -> DataTable | None:
+        return next((table for table in self.tables if table.id == name), None)
 
     @property
     def has_failure(self) -> bool:

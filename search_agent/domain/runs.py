@@ -15,8 +15,8 @@ from search_agent.domain.result import Result, Status
 from search_agent.domain.text.relative_dates import Period
 from search_agent.domain.verdicts import Reason
 
-CallKind = Literal["search", "fetch", "model"]
-Task = Literal["ask", "judge", "check"]
+CallKind = Literal["search", "fetch", "model", "code"]
+Task = Literal["ask", "judge", "check", "research"]
 State = Literal["running", "interrupted", "ended"]
 
 

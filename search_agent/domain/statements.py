@@ -29,6 +29,10 @@ class Brief(Frozen):
     intent: Intent
     rulings: tuple[Ruling, ...] = ()
     passages: tuple[Passage, ...] = ()
+    request: str = ""
+    """The user's own words, if this is one section of a report on them."""
+    statements: int | None = None
+    """How many are wanted at most."""
 
 
 class Manuscript(Frozen):
@@ -36,6 +40,8 @@ class Manuscript(Frozen):
     short_answer: str = ""
     refutation: tuple[Quote, ...] = ()
     """Quotes that show the question's premise to be false."""
+    conflicts: tuple[tuple[tuple[Quote, ...], tuple[Quote, ...]], ...] = ()
+    """Pairs of sides that cannot both be right."""
     missing_dimensions: tuple[str, ...] = ()
 
 

@@ -21,6 +21,7 @@ Reason = Literal[
     "pages_unreadable",
     "unsupported_language",
     "budget_spent",
+    "computation_failed",
     "search_unavailable",
     "model_unavailable",
     "invalid_input",

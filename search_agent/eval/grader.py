@@ -1,7 +1,6 @@
 """A language model that grades free-form answers, for benchmarks that word overlap scores too harshly."""
 
 import json
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, SecretStr
 
 from search_agent.adapters.reasoning.llm.asking import Asker, Step
-from search_agent.application.model_calls import ModelCalls, SharedModel
+from search_agent.application.model_calls import ModelCalls, SharedModel, with_prefix
 from search_agent.application.run import start_run
 from search_agent.container import Container
 from search_agent.domain.budget import Budget
@@ -70,7 +69,7 @@ class Grader:
 
     async def _ask(self, message: str) -> Grade:
         tuning = self.container.tuning()
-        run = start_run(self.container.clock()(), Budget(), self.model.price, None, None)
+        run = start_run(self.container.clock()(), Budget(), None, None)
         step = Step(name="grade", system=_PROMPT, reply=_GradeReply, max_tokens=_MAX_TOKENS)
         try:
             asker = Asker(ModelCalls(self.model, run, tuning), tuning.reply_retries)
@@ -110,6 +109,4 @@ async def open_grader(setup: Setup) -> AsyncIterator[Grader]:
 
 
 def _told(error: SearchAgentError, has_own_server: bool) -> str:
-    """The client names the settings of the model under test."""
-    message = one_line(str(error))
-    return re.sub(r"\bLLM_(?=BASE_URL|API_KEY|MODEL)", "GRADER_LLM_", message) if has_own_server else message
+    return with_prefix(one_line(str(error)), "GRADER_" if has_own_server else "")

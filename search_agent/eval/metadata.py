@@ -6,11 +6,10 @@ import re
 import subprocess
 from datetime import datetime
 from pathlib import Path, PurePath, PureWindowsPath
-from string import Template
 from typing import Any
 
 from search_agent.adapters.llm.choice import choose_endpoint
-from search_agent.adapters.reasoning.llm import prompts
+from search_agent.adapters.reasoning.llm.prompts import Prompts
 from search_agent.eval.cases import Stored
 from search_agent.eval.setup import Setup
 from search_agent.settings import ModelSettings, Settings
@@ -69,7 +68,7 @@ def describe(setup: Setup) -> dict[str, Any]:
         "models": {"llm": llm} if llm else embedded,
         "settings": settings,
         "options": _shareable(dict(setup.options)),
-        "prompt_sha256": prompt_sha256(),
+        "prompt_sha256": Prompts(general.prompt_language, general.prompt_dir).sha256,
     }
 
 
@@ -79,16 +78,8 @@ def model_name(settings: ModelSettings) -> str | None:
     return str(plain(endpoint.model)) if (endpoint := choose_endpoint(settings)) else None
 
 
-def prompt_sha256() -> str:
-    texts = {name: value for name, value in vars(prompts).items() if name.isupper()}
-    return _sha256(texts)
-
-
 def _sha256(value: Any) -> str:
-    def text(item: object) -> str:
-        return item.template if isinstance(item, Template) else str(item)
-
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=text).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def _code_sha256() -> str:

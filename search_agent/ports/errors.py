@@ -69,3 +69,7 @@ class UnusableReply(SearchAgentError):
 
 class BudgetSpent(SearchAgentError):
     """The next call would pass one of the run's limits."""
+
+
+MODEL_FAULTS = (BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply)
+"""All that asking a model can end in."""

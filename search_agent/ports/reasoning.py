@@ -1,16 +1,21 @@
 """The roles that an engine plays. None of them can search, fetch or write a quote."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from search_agent.domain.checking.assertions import Dissection
 from search_agent.domain.checking.documents import Document
 from search_agent.domain.claims import Claim, Plan, Question
+from search_agent.domain.computing import Data
 from search_agent.domain.findings import Assessment, Stance
 from search_agent.domain.gate import Objection
 from search_agent.domain.passages import Passage, Quote
+from search_agent.domain.research.outline import Outline, Topic
 from search_agent.domain.statements import Brief, Draft, Manuscript
+from search_agent.domain.tables.entries import Proposal
+from search_agent.domain.tables.model import Column
+from search_agent.domain.tables.plan import AnalysisPlan
 
 
 class Planner(Protocol):
@@ -41,6 +46,48 @@ class Splitter(Protocol):
         ...
 
 
+class Researcher(Protocol):
+    """Plans and rounds off a report. Its sections come from the `Writer`."""
+
+    async def outline(self, question: Question, limit: int, retries: int) -> Outline: ...
+
+    async def route(self, question: Question, given: Sequence[str]) -> Outline:
+        """The user's own sub-questions, each with a route."""
+        ...
+
+    async def follow_ups(
+        self, question: Question, found: Mapping[str, Sequence[str]], limit: int
+    ) -> list[Topic]:
+        """`found` has the statements under each question that was asked."""
+        ...
+
+    async def explain(self, topic: Topic, question: Question) -> str: ...
+
+    async def summarise(
+        self, question: Question, sections: Sequence[Sequence[Draft]], limit: int
+    ) -> list[Draft]: ...
+
+
+class Analyst(Protocol):
+    """Plans a table, points at its cells, and writes programs. It runs none."""
+
+    async def plan(self, question: Question) -> AnalysisPlan: ...
+
+    async def items(self, claim: Claim, passages: Sequence[Passage], limit: int) -> Assessment:
+        """A finding for each thing on the list."""
+        ...
+
+    async def cells(
+        self, claim: Claim, row: str, columns: Sequence[Column], passages: Sequence[Passage]
+    ) -> list[Proposal]: ...
+
+    async def program(
+        self, task: str, question: Question, data: Data, offers: str, failed: tuple[str, str] | None
+    ) -> str:
+        """`failed` is the last program, and what was wrong with it."""
+        ...
+
+
 class SecondOpinion(Protocol):
     async def prepare(self) -> None: ...
 
@@ -59,6 +106,9 @@ class Engine:
     splitter: Splitter
     rule_splitter: Splitter
     """Needs no model, so that a check which is cut short can still name the claims that are open."""
+    researcher: Researcher
+    rule_researcher: Researcher
+    analyst: Analyst | None = None
     second_opinion: SecondOpinion | None = None
     passages: int
     """How many passages its judge wants to be given."""

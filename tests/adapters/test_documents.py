@@ -151,6 +151,7 @@ def test_what_cannot_be_checked_is_refused_with_the_reason(content, name, why):
         ("I think Mayor Reyes took bribes. I think Paris is crowded.", ["Mayor Reyes took bribes."]),
         ("The bridge, which opened in 1987, has 4 lanes.", [OPENED, "The bridge has 4 lanes."]),
         ("| Name | Founded |\n|---|---|\n| Oslo | 1040 |", ["Oslo was founded in 1040."]),
+        (f"#\xa0Bridges\n\n\x1b[1m{OPENED}\x1b[0m", [OPENED]),
         ("I think the bridge opened in 1987.", [OPENED]),
         (f"```\nx = 1987\n```\n{OPENED}", [OPENED]),
         ("| City | Population |\n|---|---|\n| Oslo | 717,000 |", ["The population of Oslo is 717,000."]),

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import pytest
 
@@ -140,7 +141,9 @@ def test_a_stopped_process_is_resumed_without_repeating_a_call(cli, how, code):
 
     cli.with_model(judge=hang)
     command = [sys.executable, "-m", "search_agent", "ask", WHERE_BORN, "--no-cache"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heeding) as process:
         try:
             assert judging.wait(120)
             assert "running" in cli("runs", "list").out

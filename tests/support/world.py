@@ -54,7 +54,7 @@ def script(**steps):
     """Each step's reply, or a function from the prompt to it."""
     steps = {"plan": {"intent": "factual"}, "judge": {"findings": []}, "rewrite": {"text": ""}} | steps
     # With no claims from the model, the rules' stand.
-    steps = {"split": {"claims": []}} | steps
+    steps = {"split": {"claims": []}, "evaluate": {"sections": []}, "summary": {"statements": []}} | steps
     return lambda prompt: steps[prompt.step](prompt) if callable(steps[prompt.step]) else steps[prompt.step]
 
 
@@ -84,7 +84,10 @@ async def audited(agent, result):
 
 
 class World:
-    def __init__(self, pages=(CURIE, DUNE, HERBERT), *, settings=None, context_tokens=8192, **steps):
+    def __init__(
+        self, pages=(CURIE, DUNE, HERBERT), *, settings=None, context_tokens=8192, runner=None, **steps
+    ):
+        self.runner = runner
         self.search = FakeSearch(pages)
         self.fetcher = FakeFetcher(pages)
         self.model = FakeModel(script(**steps), context_tokens)
@@ -92,12 +95,16 @@ class World:
         self.events = []
 
     def agent(self):
-        plugin = FakePlugin(search=self.search, fetcher=self.fetcher, model=self.model)
+        plugin = FakePlugin(search=self.search, fetcher=self.fetcher, model=self.model, runner=self.runner)
         return SearchAgent(plugins=[plugin], settings=plugin.settings | self.settings)
 
     async def ask(self, question=WHERE_BORN, **options):
         async with self.agent() as agent:
             return await audited(agent, await agent.ask(question, **self._options(options)))
+
+    async def research(self, question, **options):
+        async with self.agent() as agent:
+            return await audited(agent, await agent.research(question, **self._options(options)))
 
     async def check(self, text=None, **options):
         async with self.agent() as agent:

@@ -11,7 +11,7 @@ from search_agent.adapters.extract.cleaning import UNSPACED, clean_line
 from search_agent.adapters.extract.document import extract_document, parsing, sniff
 from search_agent.domain.checking.documents import Document
 from search_agent.domain.pages import Page
-from search_agent.domain.text.inert import encodable
+from search_agent.domain.text.inert import encodable, without_colours
 from search_agent.domain.urls import without_links
 from search_agent.ports.errors import InvalidInput, PageUnreadable
 
@@ -20,6 +20,8 @@ MAX_BYTES = 50_000_000
 # With links and markup, which are no words.
 _CHARS_A_WORD = 20
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*[^\W{UNSPACED}][^\s{UNSPACED}]*")
+# As a text has it that was pasted from a page.
+_MARK_AND_FIXED_SPACE = re.compile(r"^(#{1,6}|[-*+>]|\d{1,3}[.)])\xa0", re.MULTILINE)
 
 
 class DocumentReader:
@@ -74,6 +76,7 @@ class DocumentReader:
         if form in ("markdown", "text") or isinstance(content, str):
             from search_agent.adapters.extract.markdown import front_matter
 
+            text = _MARK_AND_FIXED_SPACE.sub(r"\1 ", without_colours(text))
             stated, body_start = front_matter(text)
             return Source(text, True, body_start, stated.title, stated.published)
         if form == "docx":

@@ -5,8 +5,11 @@ from typing import Literal
 from pydantic import computed_field
 
 from search_agent.domain.frozen import Frozen
+from search_agent.domain.text.inert import one_line
 
-FaultKind = Literal["hash", "source", "quote", "reference", "gate", "text"]
+FaultKind = Literal["hash", "source", "quote", "reference", "gate", "text", "computation"]
+
+_SHOWN_CHARS = 80
 
 
 class Fault(Frozen):
@@ -30,3 +33,7 @@ class Audit(Frozen):
     @property
     def consistent(self) -> bool:
         return not self.mismatches
+
+
+def shown(text: str) -> str:
+    return f"“{one_line(text[:_SHOWN_CHARS])}{'…' if len(text) > _SHOWN_CHARS else ''}”"

@@ -34,7 +34,7 @@ class PageText(Stored):
 
 
 class LoggedCall(Stored):
-    """A model's reply is whole. Of a search it is the addresses, and of a fetch the hash of the text."""
+    """The reply of a search is its addresses, and that of a fetch the text's hash. Others are whole."""
 
     key: str
     request: dict[str, Any]
@@ -56,6 +56,7 @@ class Receipt(Stored):
     model_calls: tuple[LoggedCall, ...]
     searches: tuple[LoggedCall, ...]
     fetches: tuple[LoggedCall, ...]
+    code_runs: tuple[LoggedCall, ...] = ()
     sha256: str = ""
 
 
@@ -72,6 +73,7 @@ def receipt_of(result: Result, basis: Basis, entries: Sequence[Entry]) -> dict[s
         model_calls=logged("model"),
         searches=logged("search"),
         fetches=logged("fetch"),
+        code_runs=logged("code"),
     )
     return sealed(receipt.model_dump(mode="json"))
 

@@ -1,12 +1,21 @@
 """The gate again, on all of a result that passed it."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from search_agent.domain.computing import data_of, problem_in_code, problem_in_output
 from search_agent.domain.findings import ASSERTED_VALUES
 from search_agent.domain.gate import Objection, objections
+from search_agent.domain.layout import parts_of
 from search_agent.domain.passages import Quote, join_adjacent
 from search_agent.domain.phrases import phrase
+from search_agent.domain.report_phrases import HEADINGS
+from search_agent.domain.research.rules import asked_in, has_facts, label_objections
 from search_agent.domain.result import ClaimResult, Result
+from search_agent.domain.tables.conversion import converted
+from search_agent.domain.tables.figures import figures_like
+from search_agent.domain.tables.grid import read_unit
+from search_agent.domain.tables.model import DataTable
 from search_agent.domain.text.inert import one_line
 from search_agent.domain.text.language import detect_language
 from search_agent.domain.text.relative_dates import Period
@@ -19,14 +28,39 @@ def objections_in(
     gate = _Gate(result, quotes, periods)
     for number, statement in enumerate(result.statements, 1):
         if statement.block != "quote":
-            for objection in gate.on_answer(statement.text, statement.evidence):
-                yield f"statement {number}", objection
+            judge = gate.on_label if statement.block == "heading" else gate.on_answer
+            yield from ((f"statement {number}", one) for one in judge(statement.text, statement.evidence))
+    yield from _beside_statements(result, gate)
     for number, claim in enumerate(result.claims, 1):
         for one in filter(None, (claim, claim.reported)):
             yield from ((f"claim {number}", objection) for objection in gate.on_claim(one))
     if result.short_answer:
         evidence = [name for claim in result.claims for name in claim.evidence]
         yield from (("the short answer", one) for one in gate.on_value(result.short_answer, evidence))
+
+
+def _beside_statements(result: Result, gate: "_Gate") -> Iterator[tuple[str, Objection]]:
+    fixed = {phrase(name, result.language) for name in HEADINGS}
+    labels = [part.words[0].text for part in parts_of(result) if part.kind in ("heading", "chart")]
+    labels += (chart.title for chart in result.charts)
+    labels += (
+        one for table in result.tables for one in (table.row_label, *(c.measure for c in table.columns))
+    )
+    for label in dict.fromkeys(one for one in labels if one and one not in fixed):
+        yield from (("a heading or label", one) for one in gate.on_any_label(label))
+    for text in result.unsourced:
+        if has_facts(text, detect_language(text, result.language)):
+            yield "a block with no source", Objection(kind="no_evidence", text=text)
+    for table in result.tables:
+        yield from ((table.id, one) for one in gate.on_values(table))
+    request, language = result.interpreted_query, result.language
+    for one in result.computations:
+        data = data_of(result.table_named(one.table))
+        in_code = min(
+            problem_in_code(one.code, request, data, each) for each in (language, detect_language(request))
+        )
+        if problem := in_code or problem_in_output(one.output.split("\n"), request, data, language):
+            yield f"computation {one.id}", Objection(kind="program", text=problem)
 
 
 class _Gate:
@@ -47,6 +81,35 @@ class _Gate:
             languages = sorted({detect_language(claim.text, default=default) for default in defaults})
             found = (self._on(claim.text, language, cited) for language in languages)
             yield from min(([one for one in each if one.kind in ASSERTED_VALUES] for each in found), key=len)
+
+    def on_label(self, text: str, evidence: Iterable[str]) -> Sequence[Objection]:
+        grounds = [quote.ground for quote in self._cited(evidence)]
+        return label_objections(text, grounds, self._result.language, self._periods)
+
+    def on_any_label(self, text: str) -> Sequence[Objection]:
+        """One that may repeat the user's words, or a year that the table was asked for."""
+        result = self._result
+        periods = (column.period for table in result.tables for column in table.columns)
+        asked = asked_in(
+            "\n".join((result.query, result.interpreted_query, *periods)), self._periods, result.language
+        )
+        grounds = [asked, *(quote.ground for quote in self._quotes.values())]
+        return (
+            ()
+            if text in one_line(asked.quote)
+            else label_objections(text, grounds, result.language, self._periods)
+        )
+
+    def on_values(self, table: DataTable) -> Iterator[Objection]:
+        """What is drawn and computed with must be the cell's own figure."""
+        for row in table.rows:
+            for column, cell in zip(table.columns, row.cells, strict=True):
+                if cell.value is None:
+                    continue
+                unit, figures = read_unit(column.unit), figures_like(cell.text, self._cited(cell.evidence))
+                values = (converted(one.value, one.unit or unit, unit) for one in figures)
+                if not any(value is not None and math.isclose(value, cell.value) for value in values):
+                    yield Objection(kind="cell", text=f"{row.label}, {column.name}: {cell.value:g}")
 
     def on_value(self, value: str, evidence: Iterable[str]) -> Sequence[Objection]:
         return () if value in self._yes_or_no else self.on_answer(value, evidence)

@@ -4,6 +4,8 @@ import re
 
 # Control characters, line separators, and the marks that reorder what a reader sees.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# JSON leaves these as they are, though a terminal obeys them or a reader of lines breaks at them.
+_ACTIVE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<=\w):(?=//)|(?<=\bwww)\.")
 _BLOCK_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#+=-]))")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -14,6 +16,11 @@ def printable(text: str) -> str:
     return _ACTIVE.sub("\ufffd", text)
 
 
+def without_colours(text: str) -> str:
+    """For what was piped from a terminal."""
+    return re.sub(r"\x1b\[[\d;]{0,30}m", "", text)
+
+
 def encodable(text: str) -> str:
     """Without lone surrogates, which no file or store accepts."""
     return text.encode(errors="replace").decode()
@@ -21,6 +28,10 @@ def encodable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def inert_json(json_text: str) -> str:
+    return _ACTIVE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", json_text)
 
 
 def escape_markdown(text: str) -> str:

@@ -22,6 +22,7 @@ def ask(
         str | None, typer.Option("-q", "--query", metavar="QUESTION", help="The question.")
     ] = None,
     run: RunFlags,
+    charts: flags.Charts = None,
     no_save: flags.NoSave = False,
     as_json: flags.Json = False,
     verbose: flags.Verbose = False,
@@ -32,7 +33,7 @@ def ask(
     if words and query is not None:
         raise InvalidInput("Give the question once: after `ask`, or with -q.")
     with Session(
-        run.agent(), {**run.options, "no_save": no_save}, as_json=as_json, verbose=verbose
+        run.agent(), {**run.options, "no_save": no_save}, as_json=as_json, verbose=verbose, charts=charts
     ) as session:
         question = " ".join(words) if words else query
         return session.converse() if question is None else session.answer(question)

@@ -3,13 +3,14 @@
 import asyncio
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
 from search_agent.agent import SearchAgent
 from search_agent.domain.result import Result
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.cli.exit_codes import exit_code
-from search_agent.interfaces.cli.output import print_result
+from search_agent.interfaces.cli.output import print_result, save_charts
 from search_agent.interfaces.cli.progress import ProgressDisplay
 from search_agent.options import RunOptions
 from search_agent.ports.errors import InvalidInput
@@ -18,7 +19,16 @@ _GREETING = "Ask a question. A follow-up uses the earlier ones; `new` forgets th
 
 
 class Session:
-    def __init__(self, agent: SearchAgent, options: RunOptions, *, as_json: bool, verbose: bool) -> None:
+    def __init__(
+        self,
+        agent: SearchAgent,
+        options: RunOptions,
+        *,
+        as_json: bool,
+        verbose: bool,
+        charts: Path | None = None,
+    ) -> None:
+        self._charts = charts
         self._agent = agent
         self._options = options
         self._as_json = as_json
@@ -39,6 +49,7 @@ class Session:
             result = self._runner.run(self._agent.ask(question, on_event=progress.show, **options))
         self._history.append(result)
         print_result(result, as_json=self._as_json, one_line_json=one_line_json)
+        save_charts(result, self._charts)
         return exit_code(result)
 
     def converse(self) -> int:
@@ -47,7 +58,7 @@ class Session:
             with suppress(ImportError):
                 import readline  # noqa: F401 - importing it gives input() line editing and history
             sys.stderr.write(_GREETING)
-        while (line := _next_line()) is not None and line.lower() not in ("exit", "quit"):
+        while (line := next_line("> ")) is not None and line.lower() not in ("exit", "quit"):
             if line.lower() == "new":
                 self._history.clear()
             elif line.lower() == "help":
@@ -70,8 +81,8 @@ class Session:
         sys.stdout.flush()
 
 
-def _next_line() -> str | None:
-    prompt = "> " if sys.stdin.isatty() else ""
+def next_line(prompt: str) -> str | None:
+    prompt = prompt if sys.stdin.isatty() else ""
     if not sys.stdout.isatty():
         sys.stderr.write(prompt)
         sys.stderr.flush()

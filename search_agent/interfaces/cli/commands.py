@@ -12,6 +12,8 @@ from search_agent.interfaces.cli import (
     doctor_command,
     eval_command,
     plugins_command,
+    research_command,
+    runner_command,
     runs_command,
 )
 from search_agent.version import __version__
@@ -38,10 +40,12 @@ def search_agent(
 
 
 app.command("ask", epilog=ask_command.EPILOG)(ask_command.ask)
+app.command("research", epilog=research_command.EPILOG)(research_command.research)
 app.command("check", epilog=check_command.EPILOG)(check_command.check)
 app.command("batch", epilog=batch_command.EPILOG)(batch_command.batch)
 app.add_typer(runs_command.app, name="runs")
 app.command("audit", epilog=audit_command.EPILOG)(audit_command.audit)
 app.command("eval", epilog=eval_command.EPILOG)(eval_command.evaluate)
+app.command("runner", epilog=runner_command.EPILOG)(runner_command.runner)
 app.command("doctor", epilog=doctor_command.EPILOG)(doctor_command.doctor)
 app.command("plugins")(plugins_command.plugins)

@@ -23,6 +23,11 @@ def main() -> NoReturn:
     sys.exit(run(sys.argv[1:]))
 
 
+def deep_research() -> NoReturn:
+    use_utf8()
+    sys.exit(run(sys.argv[1:] if sys.argv[1:] == ["--version"] else ["research", *sys.argv[1:]]))
+
+
 def run(arguments: Sequence[str]) -> int:
     command = typer.main.get_command(app)
     try:

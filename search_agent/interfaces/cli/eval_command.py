@@ -80,7 +80,13 @@ def evaluate(
     with Tally("cases", resumable=not no_save) as tally:
         work = runner.evaluate(
             dataset,
-            Setup(model=run.model, host=run.host, thinking=run.thinking, options=run.options),
+            Setup(
+                model=run.model,
+                host=run.host,
+                thinking=run.thinking,
+                settings=run.settings,
+                options=run.options,
+            ),
             limit=limit,
             seed=seed,
             label=encodable(label),

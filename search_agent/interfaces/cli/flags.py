@@ -46,6 +46,10 @@ Since = Annotated[
 Today = Annotated[
     str | None, option("Sources", "--today", metavar="DATE", help='The day that "today" means.')
 ]
+WikipediaLanguage = Annotated[
+    str | None,
+    option("Sources", "--wikipedia-lang", metavar="CODE", help="Which Wikipedia; by default the question's."),
+]
 NoCache = Annotated[bool, option("Sources", "--no-cache", help="Neither read nor write the cache.")]
 
 Model = Annotated[str | None, option("Model", "--model", metavar="NAME", help="The language model.")]
@@ -62,6 +66,7 @@ SecondOpinion = Annotated[
         help="Let a local entailment model test the language model's statements too.",
     ),
 ]
+Temperature = Annotated[float | None, option("Model", "--temperature", metavar="N", help="0.1 by default.")]
 
 MaxSearches = Annotated[
     int | None, option("Budget", "--max-searches", metavar="N", help="Searches in a run.")
@@ -80,6 +85,12 @@ Language = Annotated[
 ]
 Json = Annotated[bool, option("Output", "--json", help="Print the result as JSON.")]
 NoSave = Annotated[bool, option("Output", "--no-save", help="Keep the run out of the run store.")]
+Charts = Annotated[
+    Path | None,
+    option(
+        "Output", "--charts", metavar="FOLDER", help="For charts and their CSV; by default a new one here."
+    ),
+]
 Verbose = Annotated[
     bool, option("Output", "-v", "--verbose", help="Show the plan, the routes and what each filter kept.")
 ]

@@ -1,42 +1,38 @@
 """Prints on stdout, or writes to a file."""
 
 import json
-import os
-import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from search_agent.domain.result import Result
-from search_agent.domain.text.inert import one_line
+from search_agent.domain.text.inert import inert_json, one_line
 from search_agent.interfaces.render.lines import Line, as_plain_text
+from search_agent.interfaces.render.markdown import to_markdown
 from search_agent.interfaces.render.terminal import lines_of
 from search_agent.ports.errors import InvalidInput
 
-# JSON leaves these as they are, though a terminal obeys them or a reader of lines breaks at them.
-_ACTIVE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _MAX_WIDTH = 100
 
 
 def as_json_text(result: Result, *, indent: int | None = None) -> str:
-    return _inert(result.model_dump_json(indent=indent))
+    return inert_json(result.model_dump_json(indent=indent))
 
 
 def json_text(value: object) -> str:
-    return _inert(json.dumps(value, indent=2, ensure_ascii=False)) + "\n"
+    return inert_json(json.dumps(value, indent=2, ensure_ascii=False)) + "\n"
 
 
 def print_json(value: object) -> None:
     sys.stdout.write(json_text(value))
 
 
-def _inert(json_text: str) -> str:
-    return _ACTIVE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", json_text)
-
-
-def print_result(result: Result, *, as_json: bool, one_line_json: bool = False) -> None:
+def print_result(result: Result, *, as_json: bool, one_line_json: bool = False, assets: str = "") -> None:
+    """A report that is piped is Markdown, whose images are in `assets`."""
     if as_json:
         sys.stdout.write(as_json_text(result, indent=None if one_line_json else 2) + "\n")
+    elif result.task == "research" and not sys.stdout.isatty():
+        sys.stdout.write(to_markdown(result, assets))
     else:
         print_lines(lines_of(result))
 
@@ -48,25 +44,38 @@ def print_lines(lines: Iterable[Line]) -> None:
         sys.stdout.write(as_plain_text(lines))
 
 
-def write_out(text: str, path: Path | None) -> None:
-    """To a file, whole or not at all; or else to stdout."""
-    if path is None or str(path) == "-":
-        sys.stdout.write(text)
-        return
+def deliver(result: Result, out: Path | None, form: str | None) -> None:
+    """In a format of `export`: to a file, or else to stdout."""
+    from search_agent.interfaces import export
+
+    if out and str(out) != "-":
+        tell_written(export.export(result, out, form))
+    elif (form := export.format_for(None, form or "markdown")) not in ("docx", "pdf"):
+        sys.stdout.write(export.rendered(result, form).decode())
+    elif sys.stdout.isatty():
+        raise InvalidInput(f"A {form} file cannot be shown here; give --out FILE.")
+    else:
+        sys.stdout.buffer.write(export.rendered(result, form))
+
+
+def save_charts(result: Result, folder: Path | None = None) -> str:
+    """Gives the folder, if the result has anything for it. One that cannot be written costs a warning."""
+    if not (result.charts or any(one.images for one in result.computations) or (folder and result.tables)):
+        return ""
+    from search_agent.interfaces.export import save_assets
+
+    folder = folder or Path(f"search-agent-{result.run_id}")
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(text.encode())
-            return
-        target = path.resolve()
-        draft = target.with_name(f".{os.getpid()}.search-agent.tmp")
-        try:
-            draft.write_bytes(text.encode())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InvalidInput(f"{path} cannot be written: {error.strerror}.") from None
-    sys.stderr.write(f"Wrote {one_line(str(path))}\n")
+        tell_written(save_assets(result, folder.expanduser()))
+    except InvalidInput as error:
+        sys.stderr.write(
+            f"Warning: {one_line(str(error))} `search-agent runs export` can write the charts later.\n"
+        )
+    return folder.as_posix()
+
+
+def tell_written(paths: Iterable[Path]) -> None:
+    sys.stderr.writelines(f"Wrote {one_line(str(path))}\n" for path in paths)
 
 
 def _print_styled(lines: Iterable[Line]) -> None:
@@ -81,6 +90,8 @@ def _print_styled(lines: Iterable[Line]) -> None:
             # Unwrapped, so that it can be copied where a terminal has no links.
             link = Text(line.text, Style.parse(line.style) + Style(link=line.text))
             console.print(Text(" " * line.indent) + link, soft_wrap=True)
+        elif line.is_wide:
+            console.print(Text(" " * line.indent + line.text, line.style), soft_wrap=True)
         elif line.is_row:
             console.print(Text(line.text, line.style), no_wrap=True, overflow="ellipsis")
         else:

@@ -4,7 +4,7 @@ import sys
 import threading
 from typing import TYPE_CHECKING, Self
 
-from search_agent.domain.events import Event, Finished, Progressed, Started, Warned
+from search_agent.domain.events import Event, Finished, Progressed, Started, Stated, Warned
 from search_agent.domain.result import was_cut_short
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.render.process import details_of, status_of, task_of
@@ -16,7 +16,9 @@ _STATUS = ""
 
 
 class ProgressDisplay:
-    def __init__(self, *, verbose: bool) -> None:
+    def __init__(self, *, verbose: bool, streams: bool = False) -> None:
+        """One that `streams` shows each statement as it passes the gate."""
+        self._streams = streams
         self._verbose = verbose
         self._lock = threading.Lock()
         self._live = _live_display() if sys.stderr.isatty() else None
@@ -51,6 +53,12 @@ class ProgressDisplay:
                 self._is_cut_short = event.result.saved and was_cut_short(event.result)
             elif isinstance(event, Warned):
                 self._print(f"Warning: {event.message}", "yellow")
+            elif isinstance(event, Stated) and self._streams and event.statement.block != "cell":
+                is_heading = event.statement.block == "heading"
+                self._print(
+                    event.statement.text if is_heading else f"  {event.statement.text}",
+                    "bold dim" if is_heading else "dim",
+                )
             elif isinstance(event, Progressed):
                 self._show_task(event)
             elif status := status_of(event):
@@ -67,14 +75,22 @@ class ProgressDisplay:
 
     def _show_task(self, event: Progressed) -> None:
         if not self._live:
-            if event.task not in self._announced:
+            if event.task not in self._announced or (
+                event.seconds_left is not None and event.done < event.total
+            ):
                 self._announced.add(event.task)
                 self._print(task_of(event))
             return
         if event.task not in self._rows:
             self._rows[event.task] = self._live.add_task(one_line(task_of(event)))
         visible = event.done < event.total
-        self._live.update(self._rows[event.task], completed=event.done, total=event.total, visible=visible)
+        self._live.update(
+            self._rows[event.task],
+            description=one_line(task_of(event)),
+            completed=event.done,
+            total=event.total,
+            visible=visible,
+        )
 
     def _print(self, text: str, style: str = "") -> None:
         indent = " " * (len(text) - len(text.lstrip(" ")))

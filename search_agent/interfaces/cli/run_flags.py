@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from search_agent.agent import SearchAgent
     from search_agent.options import RunOptions
 
-_OF_THE_AGENT = ("model", "host", "thinking")
+_SETTINGS = ("temperature", "wikipedia_lang")
+_OF_THE_AGENT = ("model", "host", "thinking", *_SETTINGS)
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,12 @@ class RunFlags:
     exclude_sites: flags.ExcludedSites = None
     since: flags.Since = None
     today: flags.Today = None
+    wikipedia_lang: flags.WikipediaLanguage = None
     no_cache: flags.NoCache = False
     model: flags.Model = None
     host: flags.Host = None
     thinking: flags.Thinking = None
+    temperature: flags.Temperature = None
     second_opinion: flags.SecondOpinion = None
     max_searches: flags.MaxSearches = None
     max_tokens: flags.MaxTokens = None
@@ -40,10 +43,14 @@ class RunFlags:
     def options(self) -> "RunOptions":
         return cast("RunOptions", {k: v for k, v in asdict(self).items() if k not in _OF_THE_AGENT})
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: value for name in _SETTINGS if (value := getattr(self, name)) is not None}
+
     def agent(self) -> "SearchAgent":
         from search_agent.agent import SearchAgent
 
-        return SearchAgent(model=self.model, host=self.host, thinking=self.thinking)
+        return SearchAgent(model=self.model, host=self.host, thinking=self.thinking, settings=self.settings)
 
 
 def with_run_flags(command: Callable[..., int]) -> Callable[..., int]:

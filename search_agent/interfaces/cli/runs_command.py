@@ -1,7 +1,6 @@
 """`search-agent runs`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -15,13 +14,6 @@ app = typer.Typer(help="List, show, export, resume, recheck and delete saved run
 _ID_HELP = "A run's id, its beginning or its end, or `last`."
 RunId = Annotated[str, typer.Argument(metavar="ID", help=_ID_HELP, show_default=False)]
 _LISTED = 20
-
-
-class Format(StrEnum):
-    receipt = "receipt"
-    json = "json"
-    markdown = "markdown"
-    md = "md"
 
 
 @app.callback(invoke_without_command=True)
@@ -81,24 +73,35 @@ def export(
     *,
     run_id: RunId,
     form: Annotated[
-        Format, typer.Option("--format", help="A receipt for `audit`, or the result alone.")
-    ] = Format.receipt,
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="receipt, markdown, html, docx, pdf, bibtex, csl-json or json. "
+            "By default what --out ends in, or else receipt.",
+        ),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option("--out", metavar="FILE", help="Without it, the standard output.")
     ] = None,
 ) -> int:
-    """Write a run's receipt: its result, with the page texts and model calls that it stands on."""
+    """Write a run as a document, a bibliography, or a receipt that `audit` can test."""
     from search_agent.agent import SearchAgent
-    from search_agent.interfaces.cli.output import as_json_text, json_text, write_out
+    from search_agent.interfaces.cli.output import deliver, json_text, tell_written
     from search_agent.interfaces.cli.working import do
-    from search_agent.interfaces.render.markdown import to_markdown
+    from search_agent.interfaces.export import write_whole
 
-    if form == Format.receipt:
-        text = json_text(do(SearchAgent(), lambda agent: agent.runs.receipt(run_id)))
+    endings = "".join(out.suffixes[-2:]).lower() if out else ""
+    is_named = endings.endswith((".md", ".markdown", ".html", ".htm", ".docx", ".pdf", ".bib", ".csl.json"))
+    if (form or ("" if is_named else "receipt")).lower() != "receipt":
+        deliver(do(SearchAgent(), lambda agent: agent.runs.result(run_id)), out, form)
+        return 0
+    text = json_text(do(SearchAgent(), lambda agent: agent.runs.receipt(run_id)))
+    if out and str(out) != "-":
+        write_whole(out.expanduser(), text.encode())
+        tell_written([out])
     else:
-        result = do(SearchAgent(), lambda agent: agent.runs.result(run_id))
-        text = as_json_text(result, indent=2) + "\n" if form == Format.json else to_markdown(result)
-    write_out(text, out)
+        sys.stdout.write(text)
     return 0
 
 
@@ -120,7 +123,7 @@ def resume(
     """Finish a run that was stopped or cut short, repeating no call that it completed."""
     from search_agent.agent import SearchAgent
     from search_agent.interfaces.cli.exit_codes import exit_code
-    from search_agent.interfaces.cli.output import print_result
+    from search_agent.interfaces.cli.output import print_result, save_charts
     from search_agent.interfaces.cli.progress import ProgressDisplay
     from search_agent.interfaces.cli.working import do
     from search_agent.options import ResumeOptions
@@ -137,7 +140,7 @@ def resume(
             SearchAgent(model=model, host=host, thinking=thinking),
             lambda agent: agent.resume(run_id, on_event=progress.show, **options),
         )
-    print_result(result, as_json=as_json)
+    print_result(result, as_json=as_json, assets=save_charts(result))
     return exit_code(result)
 
 

@@ -100,7 +100,7 @@ class _Listing:
 
     def _quotes(self, names: Sequence[str], indent: int) -> Iterator[Line]:
         evidence = [self._evidence[name] for name in names]
-        for name in list(dict.fromkeys(one.source for one in evidence))[:_SHOWN_SOURCES]:
+        for name in list(dict.fromkeys(one.source for one in evidence if one.source))[:_SHOWN_SOURCES]:
             source = self._sources[name]
             quotes = [
                 cited_quote(one, source.title, False, self._language)

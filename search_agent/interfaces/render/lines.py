@@ -12,6 +12,8 @@ class Line:
     is_link: bool = False
     is_row: bool = False
     """Whether it is cut at the terminal's edge rather than wrapped."""
+    is_wide: bool = False
+    """Whether it is neither cut nor wrapped at words."""
     spans: tuple[tuple[int, int, str], ...] = ()
     """Stretches with a style of their own."""
 

@@ -1,6 +1,7 @@
 """Events in words. They tell of the process and are never part of an answer."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from search_agent.domain import events
 from search_agent.domain.events import Event, Stage
@@ -10,6 +11,8 @@ _STAGES: dict[Stage, str] = {
     "searching": "Searching",
     "reading": "Reading pages",
     "judging": "Checking the evidence",
+    "computing": "Computing",
+    "evaluating": "Looking for what is missing",
     "writing": "Writing",
 }
 
@@ -32,7 +35,10 @@ def task_of(event: events.Progressed) -> str:
         "files": f" ({event.total:,} files)",
         "steps": "",
     }
-    return event.task + sizes[event.unit]
+    if event.seconds_left is None:
+        return event.task + sizes[event.unit]
+    left = timedelta(seconds=round(event.seconds_left))
+    return f"{event.task}: step {event.done} of {event.total}, about {left} left"
 
 
 def details_of(event: Event) -> Iterator[str]:
@@ -43,6 +49,15 @@ def details_of(event: Event) -> Iterator[str]:
             for number, claim in enumerate(plan.claims, start=1):
                 yield f"  claim {number}: {claim.text}"
                 yield from (f"    query: {query}" for query in claim.queries)
+        case events.Outlined():
+            yield f"Round {event.round}:"
+            yield from (f"  {topic.route}: {topic.question}" for topic in event.topics)
+        case _:
+            yield from _steps_of(event)
+
+
+def _steps_of(event: Event) -> Iterator[str]:
+    match event:
         case events.Searched():
             yield f"Search on {event.backend}: {event.query} → {event.error or f'{len(event.urls)} hits'}"
         case events.Routed(route=route):

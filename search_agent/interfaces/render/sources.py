@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from search_agent.domain.phrases import phrase
-from search_agent.domain.result import Evidence, Lead, Result, Source
+from search_agent.domain.result import Evidence, Lead, Result, SearchMade, Source
 from search_agent.domain.text.inert import one_line
 from search_agent.domain.verdicts import Verdict
 
@@ -17,6 +17,10 @@ class CitedQuote:
     note: str
     link: str
 
+    @property
+    def wording(self) -> str:
+        return " ".join(filter(None, (self.text and f"“{self.text}”", self.note and f"({self.note})")))
+
 
 @dataclass(frozen=True)
 class CitedSource:
@@ -24,6 +28,7 @@ class CitedSource:
     title: str
     origin: str
     quotes: list[CitedQuote]
+    url: str
 
 
 def cited_sources(result: Result) -> list[CitedSource]:
@@ -44,6 +49,7 @@ def cited_sources(result: Result) -> list[CitedSource]:
                         cited_quote(item, source.title, item.id in shown, result.language)
                         for item in evidence
                     ],
+                    url=source.url,
                 )
             )
     return listed
@@ -55,9 +61,16 @@ def lead_title(lead: Lead, language: str) -> str:
     return title if title.startswith(flag) else flag + title
 
 
+def describe_search(search: SearchMade, language: str) -> str:
+    return one_line(
+        f"{search.query} ({search.backend}; {search.error or phrase('hits', language).format(search.hits)})"
+    )
+
+
 def shows_leads(result: Result) -> bool:
-    """Those of a long text's open claims would bury its verdicts, unless there can be none."""
-    return result.task != "check" or len(result.claims) == 1 or result.reason == "unsupported_language"
+    """Those of many open claims would bury the rest, unless nothing could be verified."""
+    is_short = result.task == "ask" and result.intent != "analysis"
+    return is_short or len(result.claims) == 1 or result.reason == "unsupported_language"
 
 
 def summary_line(result: Result) -> str:

@@ -1,15 +1,25 @@
 """A result for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from search_agent.domain.layout import Words, parts_of
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
-from search_agent.domain.text.inert import one_line, unescape_markdown
+from search_agent.domain.text.inert import one_line, printable
+from search_agent.interfaces.render.assets import image_names
 from search_agent.interfaces.render.checks import check_lines
 from search_agent.interfaces.render.lines import Line
-from search_agent.interfaces.render.sources import cited_sources, lead_title, shows_leads, summary_line
+from search_agent.interfaces.render.sources import (
+    cited_sources,
+    describe_search,
+    lead_title,
+    shows_leads,
+    summary_line,
+)
 
 _LEAD_CHARS = 400
+_OPENERS = {"item": "- ", "quote": "> "}
+_STYLES = {"heading": "bold underline", "quote": "italic"}
 
 
 def lines_of(result: Result) -> Iterator[Line]:
@@ -17,16 +27,58 @@ def lines_of(result: Result) -> Iterator[Line]:
     yield from check_lines(result) if is_check else _answer(result)
     if result.detail:
         yield Line(one_line(result.detail))
+    yield from _computations(result)
     yield from () if is_check else _sources(result)
     yield from _leads(result) if shows_leads(result) else ()
+    if result.searches:
+        yield from (Line(), Line(phrase("searches_made", result.language), "bold"))
+        yield from (Line(describe_search(one, result.language), "dim") for one in result.searches)
     yield Line()
     yield Line(summary_line(result), "dim")
 
 
 def _answer(result: Result) -> Iterator[Line]:
-    for text in result.text.split("\n"):
-        style = "italic" if text.startswith("> ") else "bold" if result.intent == "factual" else ""
-        yield Line(unescape_markdown(text), style if result.statements else "yellow")
+    plain = "yellow" if not result.statements else "bold" if result.intent == "factual" else ""
+    earlier = None
+    for part in parts_of(result):
+        if earlier and not earlier == part.kind == "item":
+            yield Line()
+        earlier, text = part.kind, " ".join(map(_with_markers, part.words))
+        if part.kind == "table":
+            yield from _table(part.rows)
+        elif part.kind == "chart":
+            yield Line(f"{part.name}.png: {text}", "cyan")
+        elif part.kind == "unsourced":
+            yield Line(f"{part.name} {text}", spans=((0, len(part.name), "yellow"),))
+        else:
+            style = _STYLES.get(part.kind, plain) if result.statements else plain
+            yield Line(_OPENERS.get(part.kind, "") + text, style)
+
+
+def _with_markers(words: Words) -> str:
+    return f"{words.text} {words.markers}".strip()
+
+
+def _table(rows: Sequence[Sequence[Words]]) -> Iterator[Line]:
+    from rich.cells import cell_len
+
+    texts = [list(map(_with_markers, row)) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    for number, row in enumerate(texts):
+        cells = (text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
+        yield Line("  ".join(cells).rstrip(), "" if number else "bold", is_wide=True)
+
+
+def _computations(result: Result) -> Iterator[Line]:
+    for one in result.computations:
+        yield Line()
+        yield Line(one_line(f"[{one.id}] {phrase('computed', result.language).format(one.runner)}"), "cyan")
+        yield from (
+            Line(printable(text), "dim", indent=4, is_wide=True) for text in one.code.strip().splitlines()
+        )
+        yield from (
+            Line(f"{name}: {phrase('drawn_by_code', result.language)}", "cyan") for name in image_names(one)
+        )
 
 
 def _sources(result: Result) -> Iterator[Line]:

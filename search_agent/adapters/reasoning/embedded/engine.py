@@ -3,6 +3,7 @@
 from search_agent.adapters.reasoning.embedded.judge import EncoderJudge
 from search_agent.adapters.reasoning.embedded.models import Models
 from search_agent.adapters.reasoning.embedded.planner import RulePlanner
+from search_agent.adapters.reasoning.embedded.researcher import RuleResearcher
 from search_agent.adapters.reasoning.embedded.splitter import RuleSplitter
 from search_agent.adapters.reasoning.embedded.writer import QuoteWriter
 from search_agent.ports.reasoning import Engine
@@ -18,6 +19,8 @@ def embedded_engine(models: Models, tuning: Tuning) -> Engine:
         writer=QuoteWriter(models, tuning),
         splitter=RuleSplitter(),
         rule_splitter=RuleSplitter(),
+        researcher=RuleResearcher(),
+        rule_researcher=RuleResearcher(),
         passages=tuning.reranked_passages,
         languages=("en",),
     )

@@ -8,6 +8,7 @@ from search_agent.domain.claims import Question
 from search_agent.domain.gate import Objection
 from search_agent.domain.independence import is_copy
 from search_agent.domain.passages import Passage, Quote, by_page
+from search_agent.domain.research.rules import conflicts_among
 from search_agent.domain.selection import overview
 from search_agent.domain.statements import Brief, Draft, Manuscript
 from search_agent.domain.text.function_words import word_set
@@ -30,14 +31,23 @@ class QuoteWriter:
         if brief.intent == "factual":
             return Manuscript()
         quotes = await run_detached(lambda: self._digest(brief))
-        return Manuscript(drafts=tuple(Draft(quotes=(quote,)) for quote in quotes))
+        sentences = [
+            sentence for passage in brief.passages if brief.request for sentence in passage.sentences
+        ]
+        pairs = (
+            pair for pair in conflicts_among(sentences) if any(q.holds(one) for q in quotes for one in pair)
+        )
+        return Manuscript(
+            drafts=tuple(Draft(quotes=(quote,)) for quote in quotes),
+            conflicts=tuple(((first,), (second,)) for first, second in pairs),
+        )
 
     async def rewrite(self, draft: Draft, objections: Sequence[Objection], question: Question) -> str:
         return ""
 
     def _digest(self, brief: Brief) -> list[Quote]:
         passages = [one.without_heading for one in brief.passages if _is_prose(one)]
-        question, limit = brief.question, self._tuning.digest_quotes
+        question, limit = brief.question, brief.statements or self._tuning.digest_quotes
         if not names_a_subject(question.text, question.language):
             return [match.passage for match in overview(passages, limit)]
         scores = self._models.ranker().score(_topic(question), [one.labelled_text for one in passages])

@@ -7,10 +7,10 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel
 
 from search_agent.adapters.llm.replies import parse_reply, strict_schema
-from search_agent.adapters.reasoning.llm.prompts import ASK_AGAIN
+from search_agent.adapters.reasoning.llm.prompts import Prompts
 from search_agent.domain.text.tokens import estimate_tokens
 from search_agent.ports.errors import PromptTooLong, UnusableReply
-from search_agent.ports.llm import ModelCaller, Prompt
+from search_agent.ports.llm import Completion, ModelCaller, Prompt
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -28,10 +28,20 @@ class Step(Generic[Reply]):
     max_tokens: int
     prompt_tokens: int | None = None
     """A limit of our own, below the model's window."""
+    retries: int | None = None
+    complaint: Callable[[Reply], str] | None = None
+    """What is wrong with a reply that has the right shape, or "" if nothing is."""
+
+    def parse(self, completion: Completion) -> Reply:
+        reply = parse_reply(completion, self.reply)
+        if self.complaint and (problem := self.complaint(reply)):
+            raise UnusableReply(problem)
+        return reply
 
 
 class Asker:
-    def __init__(self, model: ModelCaller, reply_retries: int) -> None:
+    def __init__(self, model: ModelCaller, reply_retries: int, prompts: Prompts | None = None) -> None:
+        self.prompts = prompts or Prompts()
         self._model = model
         self._reply_retries = reply_retries
 
@@ -57,15 +67,22 @@ class Asker:
                 raise PromptTooLong("The model's context is too small; raise it, and set LLM_CONTEXT_TOKENS.")
             previous = prompt
             try:
-                return await self._model.call(prompt, lambda completion: parse_reply(completion, step.reply))
+                return await self._model.call(prompt, step.parse)
             except PromptTooLong:
                 if (shrinks := shrinks + 1) > _MAX_SHRINKS:
                     raise
                 limit = int(estimate_tokens(prompt.system + prompt.user) * _SHRINK)
             except UnusableReply as error:
-                if (unusable := unusable + 1) > self._reply_retries:
+                if (unusable := unusable + 1) > (
+                    self._reply_retries if step.retries is None else step.retries
+                ):
                     raise UnusableReply(
                         f"The model gave no usable reply to the {step.name} prompt in {unusable} tries; "
                         f"try another model. {error}"
                     ) from error
-                complaint = ASK_AGAIN.substitute(attempt=unusable + 1, problem=error)
+                complaint = "\n\n" + self.prompts("ask_again", attempt=unusable + 1, problem=error)
+
+
+def whole(message: str) -> Callable[[int], str]:
+    """A message that cannot be shortened."""
+    return lambda room: message if estimate_tokens(message) <= room else ""

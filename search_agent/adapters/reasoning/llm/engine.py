@@ -1,26 +1,30 @@
 """Puts the LLM engine together for one run."""
 
 from search_agent.adapters.reasoning.embedded.planner import RulePlanner
+from search_agent.adapters.reasoning.embedded.researcher import RuleResearcher
 from search_agent.adapters.reasoning.embedded.splitter import RuleSplitter
+from search_agent.adapters.reasoning.llm.analyst import LlmAnalyst
 from search_agent.adapters.reasoning.llm.asking import Asker
 from search_agent.adapters.reasoning.llm.judge import LlmJudge
 from search_agent.adapters.reasoning.llm.planner import LlmPlanner
+from search_agent.adapters.reasoning.llm.researcher import LlmResearcher
 from search_agent.adapters.reasoning.llm.splitter import LlmSplitter
 from search_agent.adapters.reasoning.llm.writer import LlmWriter
 from search_agent.domain.events import EventSink
-from search_agent.ports.llm import ModelCaller
 from search_agent.ports.reasoning import Engine, SecondOpinion
 from search_agent.tuning import Tuning
 
 
 def llm_engine(
     name: str,
-    model: ModelCaller,
+    asker: Asker,
     emit: EventSink,
     tuning: Tuning,
+    *,
+    thinker: Asker | None = None,
     second_opinion: SecondOpinion | None = None,
 ) -> Engine:
-    asker = Asker(model, tuning.reply_retries)
+    """`thinker` asks a second model, which plans and evaluates a report."""
     return Engine(
         name="llm",
         model=name,
@@ -29,6 +33,9 @@ def llm_engine(
         writer=LlmWriter(asker, tuning),
         splitter=LlmSplitter(asker, RuleSplitter(), emit, tuning),
         rule_splitter=RuleSplitter(),
+        researcher=LlmResearcher(asker, thinker or asker, RuleResearcher(), emit, tuning),
+        rule_researcher=RuleResearcher(),
+        analyst=LlmAnalyst(asker, tuning),
         second_opinion=second_opinion,
         passages=tuning.judged_passages,
     )

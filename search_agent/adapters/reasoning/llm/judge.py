@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from search_agent.adapters.reasoning.llm import prompts
 from search_agent.adapters.reasoning.llm.asking import Asker, Step
 from search_agent.adapters.reasoning.llm.exhibits import PassageMessage
 from search_agent.adapters.reasoning.llm.schemas import JudgeReply
@@ -25,10 +24,10 @@ class LlmJudge:
         self._tuning = tuning
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
-        prompt, label = (prompts.VERIFY, "Claim") if claim.is_assertion else (prompts.JUDGE, "Question")
+        prompt, label = ("verify", "Claim") if claim.is_assertion else ("judge", "Question")
         step = Step(
             name="judge",
-            system=prompt.substitute(language=language_name(question.answer_language)),
+            system=self._asker.prompts(prompt, language=language_name(question.answer_language)),
             reply=JudgeReply,
             max_tokens=self._tuning.verify_claim_max_tokens,
             # The plan's prompt has paid for the question once already.

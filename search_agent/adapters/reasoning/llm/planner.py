@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from search_agent.adapters.reasoning.llm import prompts
 from search_agent.adapters.reasoning.llm.asking import Asker, Step
 from search_agent.adapters.reasoning.llm.schemas import ClaimReply, DatesReply, FollowUpPlanReply, PlanReply
 from search_agent.domain.claims import Claim, Plan, Question, whole_claim
@@ -32,7 +31,7 @@ class LlmPlanner:
         self._tuning = tuning
 
     async def resolve_dates(self, question: Question) -> Question:
-        system = prompts.DATES.substitute(today=question.today, weekday=f"{question.today:%A}")
+        system = self._asker.prompts("dates", today=question.today, weekday=f"{question.today:%A}")
         step = Step(
             name="dates", system=system, reply=DatesReply, max_tokens=self._tuning.time_normalize_max_tokens
         )
@@ -56,12 +55,10 @@ class LlmPlanner:
 
     async def plan(self, question: Question) -> Plan:
         leans = bool(question.history or question.linked_titles)
+        system = self._asker.prompts("plan", question_field=',"question":"..."' if leans else "")
         step: Step[PlanReply] = Step(
             name="plan",
-            system=prompts.PLAN.substitute(
-                question_field=prompts.QUESTION_FIELD if leans else "",
-                question_rule=prompts.QUESTION_RULE if leans else "",
-            ),
+            system=f"{system}\n{self._asker.prompts('plan_follow_up')}" if leans else system,
             reply=FollowUpPlanReply if leans else PlanReply,
             max_tokens=self._tuning.claim_decompose_max_tokens,
         )
@@ -85,7 +82,7 @@ class LlmPlanner:
             update={
                 "text": text,
                 "language": detect_language(question.text, named) if is_plausible else question.language,
-                "queries": _queries(reply.queries),
+                "queries": plain_queries(reply.queries),
                 "freshness": reply.freshness if question.freshness == "any" else question.freshness,
                 "news": reply.intent == "news_digest",
                 "profile": reply.profile,
@@ -107,7 +104,7 @@ def _brief(text: str) -> str:
     return one_line(text)[:_MAX_CONTEXT_CHARS]
 
 
-def _queries(queries: Sequence[str]) -> tuple[str, ...]:
+def plain_queries(queries: Sequence[str]) -> tuple[str, ...]:
     plain = (without_links(query)[:_MAX_QUERY_CHARS] for query in queries)
     return tuple(dict.fromkeys(filter(None, plain)))[:_MAX_QUERIES]
 
@@ -123,7 +120,9 @@ def _parts(whole: Claim, replies: Sequence[ClaimReply]) -> list[Claim]:
         if not text or "{" in claim.with_answers(known).text or any(text == part.text for part in parts):
             return []
         fillable = [
-            q for q in _queries(reply.queries) if all(int(n) in known for n in re.findall(r"\{(\d)\}", q))
+            q
+            for q in plain_queries(reply.queries)
+            if all(int(n) in known for n in re.findall(r"\{(\d)\}", q))
         ]
         parts.append(claim.model_copy(update={"queries": tuple(fillable)}))
     return parts

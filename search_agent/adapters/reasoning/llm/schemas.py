@@ -1,61 +1,27 @@
-"""The replies that the prompts ask for, read as leniently as is safe."""
+"""The replies that the prompts for questions and checks ask for."""
 
-import math
-import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BeforeValidator
 
+from search_agent.adapters.reasoning.llm.leniency import (
+    Number,
+    Numbers,
+    Reply,
+    Text,
+    Texts,
+    as_list,
+    as_objects,
+    as_score,
+    as_text,
+    one_of,
+)
 from search_agent.domain.claims import Intent
 from search_agent.domain.search import Freshness
-from search_agent.domain.text.inert import one_line
-
-_MAX_TEXT_CHARS = 1000
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    text = one_line(str(value))[:_MAX_TEXT_CHARS] if isinstance(value, str | int | float) else ""
-    # Small models copy the prompt's placeholder.
-    return "" if not text.strip(".…") else text
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
-
-
-def _texts(value: Any) -> list[str]:
-    return [text for item in _listed(value) if (text := _text(item))]
-
-
-def _numbers(value: Any) -> list[int]:
-    """What is not a sentence's number becomes 0, which names no sentence."""
-    found = []
-    for item in _listed(value):
-        is_plain = re.fullmatch(r"[\[\]0-9, ]{1,80}", str(item))
-        found += [int(digits) for digits in re.findall("[0-9]+", str(item))] if is_plain else [0]
-    return found
-
-
-def _score(value: Any) -> float:
-    try:
-        score = float(value)
-    except (TypeError, ValueError, OverflowError):
-        return {"high": 0.9, "medium": 0.6}.get(str(value).lower(), 0.0)
-    if not math.isfinite(score):
-        return 0.0
-    return min(max(score / 100 if score > 10 else score / 10 if score > 1 else score, 0.0), 1.0)
-
-
-def _one_of(default: str, *others: str) -> BeforeValidator:
-    return BeforeValidator(lambda value: word if (word := _text(value).lower()) in others else default)
 
 
 def _stance(value: Any) -> str:
-    word = _text(value).lower()
+    word = as_text(value).lower()
     return (
         "supports"
         if word.startswith("support")
@@ -65,95 +31,91 @@ def _stance(value: Any) -> str:
     )
 
 
-def _claims(value: Any) -> list[Any]:
-    return [item if isinstance(item, dict) else {"text": item} for item in _listed(value)]
-
-
 def _findings(value: Any) -> list[Any]:
     """A finding with a stance of the model's own, such as "neutral", finds nothing."""
     known = ("supports", "contradicts")
     return [
         item
-        for item in _listed(value)
+        for item in as_list(value)
         if not isinstance(item, dict) or _stance(item.get("stance", "supports")) in known
     ]
 
 
-Text = Annotated[str, BeforeValidator(_text)]
-Texts = Annotated[list[str], BeforeValidator(_texts)]
-Numbers = Annotated[list[int], BeforeValidator(_numbers)]
-
-
-class _Reply(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class ClaimReply(_Reply):
+class ClaimReply(Reply):
     text: Text = ""
     queries: Texts = []
 
 
-class PlanReply(_Reply):
-    intent: Annotated[Intent, _one_of("factual", "synthesis", "news_digest")] = "factual"
+class PlanReply(Reply):
+    intent: Annotated[Intent, one_of("factual", "synthesis", "news_digest", "analysis")] = "factual"
     language: Text = ""
-    freshness: Annotated[Freshness, _one_of("any", "day", "week", "month", "year")] = "any"
-    profile: Annotated[Literal["web", "science"], _one_of("web", "science")] = "web"
+    freshness: Annotated[Freshness, one_of("any", "day", "week", "month", "year")] = "any"
+    profile: Annotated[Literal["web", "science"], one_of("web", "science")] = "web"
     queries: Texts = []
-    claims: Annotated[list[ClaimReply], BeforeValidator(_claims)] = []
+    claims: Annotated[list[ClaimReply], BeforeValidator(as_objects)] = []
 
 
 class FollowUpPlanReply(PlanReply):
     question: Text = ""
 
 
-class DatesReply(_Reply):
+class DatesReply(Reply):
     phrase: Text = ""
     start: Text = ""
     end: Text = ""
 
 
-class FindingReply(_Reply):
+class FindingReply(Reply):
     sentences: Numbers = []
     stance: Annotated[Literal["supports", "contradicts"], BeforeValidator(_stance)] = "supports"
     value: Text = ""
-    score: Annotated[float, BeforeValidator(_score)] = 0.7
+    score: Annotated[float, BeforeValidator(as_score)] = 0.7
 
 
-class JudgeReply(_Reply):
+class JudgeReply(Reply):
     rationale: Text = ""
     findings: Annotated[list[FindingReply], BeforeValidator(_findings)]
     answer: Text = ""
     missing_dimensions: Texts = []
 
 
-class SplitClaimReply(_Reply):
-    sentence: Annotated[int, BeforeValidator(lambda value: next(iter(_numbers(value)), 0))] = 0
+class SplitClaimReply(Reply):
+    sentence: Number = 0
     text: Text = ""
     speaker: Text = ""
     said: Text = ""
     query: Text = ""
 
 
-class SplitReply(_Reply):
-    claims: Annotated[list[SplitClaimReply], BeforeValidator(_claims)]
+class SplitReply(Reply):
+    claims: Annotated[list[SplitClaimReply], BeforeValidator(as_objects)]
     opinions: Numbers = []
 
 
-class StatementReply(_Reply):
+class StatementReply(Reply):
     text: Text = ""
     sentences: Numbers = []
 
 
-class ComposeReply(_Reply):
+class ComposeReply(Reply):
     short_answer: Text = ""
-    statements: Annotated[list[StatementReply], BeforeValidator(_claims)]
+    statements: Annotated[list[StatementReply], BeforeValidator(as_objects)]
 
 
-class SurveyReply(_Reply):
-    statements: Annotated[list[StatementReply], BeforeValidator(_claims)]
+class SurveyReply(Reply):
+    statements: Annotated[list[StatementReply], BeforeValidator(as_objects)]
     false_premise: Numbers = []
     missing_dimensions: Texts = []
 
 
-class RewriteReply(_Reply):
+class ConflictReply(Reply):
+    first: Numbers = []
+    second: Numbers = []
+
+
+class SectionReply(SurveyReply):
+    conflicts: Annotated[list[ConflictReply], BeforeValidator(as_objects)] = []
+
+
+class RewriteReply(Reply):
     text: Text

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from search_agent.adapters.reasoning.llm import prompts
-from search_agent.adapters.reasoning.llm.asking import Asker, Step
+from search_agent.adapters.reasoning.llm.asking import Asker, Step, whole
 from search_agent.adapters.reasoning.llm.exhibits import plain
 from search_agent.adapters.reasoning.llm.schemas import SplitReply
 from search_agent.application.batch import each_at_once
@@ -68,15 +67,13 @@ class LlmSplitter:
     async def _ask(self, sentences: Sequence[Sentence], earlier: str) -> SplitReply | None:
         step = Step(
             name="split",
-            system=prompts.SPLIT.substitute(),
+            system=self._asker.prompts("split"),
             reply=SplitReply,
             max_tokens=self._tuning.split_text_max_tokens,
         )
         message = "\n".join(_lines(sentences, earlier))
         try:
-            return await self._asker.ask(
-                step, lambda room: message if estimate_tokens(message) <= room else ""
-            )
+            return await self._asker.ask(step, whole(message))
         except (PromptTooLong, UnusableReply) as error:
             self._emit(Warned(message=f"Rules found some of the claims in place of the model. {error}"))
             return None

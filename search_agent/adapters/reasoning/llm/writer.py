@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from search_agent.adapters.reasoning.llm import prompts
-from search_agent.adapters.reasoning.llm.asking import Asker, Step
-from search_agent.adapters.reasoning.llm.exhibits import Exhibits, PassageMessage, exhibit
+from search_agent.adapters.reasoning.llm.asking import Asker, Step, whole
+from search_agent.adapters.reasoning.llm.exhibits import Exhibits, PassageMessage, exhibit, plain
 from search_agent.adapters.reasoning.llm.schemas import (
     ComposeReply,
     RewriteReply,
+    SectionReply,
     StatementReply,
     SurveyReply,
 )
@@ -15,8 +15,9 @@ from search_agent.domain.claims import Question
 from search_agent.domain.gate import Objection
 from search_agent.domain.statements import Brief, Draft, Manuscript
 from search_agent.domain.text.language import language_name
-from search_agent.domain.text.tokens import estimate_tokens
 from search_agent.tuning import Tuning
+
+_REQUEST_CHARS = 500
 
 
 class LlmWriter:
@@ -29,7 +30,9 @@ class LlmWriter:
 
     async def rewrite(self, draft: Draft, objections: Sequence[Objection], question: Question) -> str:
         faults = "; ".join(f"{objection.kind} {objection.text}".strip() for objection in objections)
-        system = prompts.REWRITE.substitute(faults=faults, language=language_name(question.answer_language))
+        system = self._asker.prompts(
+            "rewrite", faults=faults, language=language_name(question.answer_language)
+        )
         step = Step(
             name="rewrite",
             system=system,
@@ -37,10 +40,10 @@ class LlmWriter:
             max_tokens=self._tuning.compose_answer_max_tokens,
         )
         message = f"{exhibit(draft.quotes).text}\n\nStatement: {draft.text}"
-        return (await self._asker.ask(step, lambda room: _if_it_fits(message, room))).text
+        return (await self._asker.ask(step, whole(message))).text
 
     async def _compose(self, brief: Brief) -> Manuscript:
-        system = prompts.COMPOSE.substitute(language=language_name(brief.question.answer_language))
+        system = self._asker.prompts("compose", language=language_name(brief.question.answer_language))
         step = Step(
             name="compose",
             system=system,
@@ -51,23 +54,29 @@ class LlmWriter:
         shown = exhibit(quote for p in positions for quote in (*p.cited, *p.findings[0].bridges))
         facts = "\n".join(f"- {ruling.claim.text} {ruling.value}" for ruling in brief.rulings)
         message = f"{shown.text}\n\nVerified facts:\n{facts}\n\nQuestion: {brief.question.text}"
-        reply = await self._asker.ask(step, lambda room: _if_it_fits(message, room))
+        reply = await self._asker.ask(step, whole(message))
         return Manuscript(drafts=self._drafts(reply.statements, shown), short_answer=reply.short_answer)
 
     async def _survey(self, brief: Brief) -> Manuscript:
         language = language_name(brief.question.answer_language)
-        step = Step(
-            name=brief.intent,
-            system=prompts.SURVEY.substitute(task=prompts.SURVEY_TASKS[brief.intent], language=language),
-            reply=SurveyReply,
+        name = "section" if brief.request else brief.intent
+        step: Step[SurveyReply] = Step(
+            name=name,
+            system=self._asker.prompts(name, language=language, count=brief.statements),
+            reply=SectionReply if brief.request else SurveyReply,
             max_tokens=self._tuning.rag_analysis_max_tokens,
             prompt_tokens=self._tuning.synthesis_prompt_tokens,
         )
         passages = [passage.sentences for passage in brief.passages]
-        message = PassageMessage(passages, brief.question.text, brief.question.today)
+        label = f"Request: {plain(brief.request)[:_REQUEST_CHARS]}\nQuestion" if brief.request else "Question"
+        message = PassageMessage(passages, brief.question.text, brief.question.today, label)
         reply = await self._asker.ask(step, message)
+        conflicts = reply.conflicts if isinstance(reply, SectionReply) else ()
         return Manuscript(
-            drafts=self._drafts(reply.statements, message.shown),
+            drafts=self._drafts(reply.statements, message.shown)[: brief.statements],
+            conflicts=tuple(
+                (message.shown.cited(one.first), message.shown.cited(one.second)) for one in conflicts
+            ),
             refutation=message.shown.cited(reply.false_premise),
             missing_dimensions=tuple(reply.missing_dimensions),
         )
@@ -77,7 +86,3 @@ class LlmWriter:
             Draft(text=said.text, quotes=shown.cited(said.sentences)) for said in statements if said.text
         )
         return tuple(drafts)[: self._tuning.max_statements]
-
-
-def _if_it_fits(message: str, room: int) -> str:
-    return message if estimate_tokens(message) <= room else ""

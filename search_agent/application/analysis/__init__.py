@@ -1,0 +1,1 @@
+"""Tables, charts and computation, for questions and reports alike."""

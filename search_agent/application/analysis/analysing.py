@@ -1,0 +1,130 @@
+"""A table, its charts and a computation on it, written into an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from search_agent.application.analysis.computing import compute
+from search_agent.application.analysis.tabulating import Gathered, Tabulator
+from search_agent.application.bench import Bench
+from search_agent.application.concluding import cut_short
+from search_agent.application.reading import Reading
+from search_agent.domain.answer import Answer
+from search_agent.domain.claims import Question, whole_claim
+from search_agent.domain.events import StageStarted, Stated
+from search_agent.domain.phrases import phrase
+from search_agent.domain.research.rules import asked_in, is_fit_label
+from search_agent.domain.result import Statement
+from search_agent.domain.statements import Block, Draft
+from search_agent.domain.tables.charts import charts_for
+from search_agent.domain.tables.grid import build_table
+from search_agent.domain.tables.model import Column, DataTable
+from search_agent.domain.tables.plan import AnalysisPlan
+from search_agent.domain.verdicts import Ruling
+from search_agent.ports.errors import MODEL_FAULTS
+from search_agent.ports.reasoning import Analyst
+
+# The table may spend this much of what the analysis has; the rest is for the computation.
+_TABLE_SHARE = 0.85
+
+
+@dataclass
+class Analysis:
+    bench: Bench
+    analyst: Analyst
+    question: Question
+    answer: Answer
+    plan: AnalysisPlan = field(default_factory=AnalysisPlan)
+    rulings: list[Ruling] = field(default_factory=list)
+    unsettled: list[Ruling] = field(default_factory=list)
+    """The open rulings but for single cells, which the table shows by itself."""
+    drafts: list[Draft] = field(default_factory=list)
+    """What was computed, for a summary."""
+    bare_answer: str | None = None
+
+    async def prepare(self) -> bool:
+        """Whether there is anything to do, or to report."""
+        self.bench.run.reporter.emit(StageStarted(stage="planning"))
+        try:
+            async with self.bench.run.meter.deadline():
+                self.plan = await self.analyst.plan(self.question)
+        except MODEL_FAULTS as error:
+            self._note(cut_short(whole_claim(self.question), error))
+        return bool(self.rulings) or not self.plan.is_empty
+
+    async def carry_out(self, linked: Sequence[Reading], share: float, heading: str = "") -> None:
+        """`share` is how much of the run's budget may be spent by its end."""
+        bench, plan, table = self.bench, self.plan, None
+        if plan.columns:
+            searches = bench.tuning.table_searches, "TUNING_TABLE_SEARCHES"
+            with bench.run.meter.stage(share * _TABLE_SHARE if plan.calculation else share, searches):
+                gathered = await Tabulator(bench, self.analyst, self.question, linked).gather(plan)
+            table = self._write_table(gathered, heading)
+        if plan.calculation and (table or not plan.columns):
+            with bench.run.meter.stage(share):
+                computed = await compute(bench, self.analyst, plan.calculation, self.question, table)
+            computed.register(self.answer, table)
+            self._note(computed.ruling)
+            self.drafts, self.bare_answer = computed.drafts, computed.bare_answer
+            if heading and not table and self.drafts:
+                self.answer.heading(heading, 2)
+            block: Block = "item" if len(self.drafts) > 2 else "paragraph"
+            self._emit([self.answer.state(one.text, one.quotes, block, "supports") for one in self.drafts])
+
+    def _note(self, ruling: Ruling) -> None:
+        self.rulings.append(ruling)
+        self.unsettled += [ruling] if ruling.is_open else []
+
+    def _write_table(self, gathered: Gathered, heading: str) -> DataTable | None:
+        answer, rows = self.answer, gathered.rows
+        if gathered.listing:
+            self._note(gathered.listing)
+        cells = [slot.ruling for row in rows for slot in row.slots]
+        self.rulings += cells
+        empty = [one for one in cells if one.is_open]
+        if len(empty) == len(cells):
+            self.unsettled += [
+                one.model_copy(update={"claim": whole_claim(self.question)}) for one in empty[:1]
+            ]
+            return None
+        if heading:
+            answer.heading(heading, 2)
+        table = build_table(*self._labels(gathered), rows, answer.citations)
+        charts = (
+            charts_for(table, self.plan.charts, self.bench.tuning.max_charts) if self.bench.can_draw else []
+        )
+        if self.plan.charts and not charts:
+            why = "the table has too few figures" if self.bench.can_draw else "it needs the `analysis` extra"
+            self.bench.run.reporter.warn(f"No chart is drawn: {why}.")
+        self._emit(answer.tabulate(table, charts))
+        if len(rows) < self.plan.count:
+            answer.note(phrase("short_list", answer.language).format(len(rows), self.plan.count))
+            self.rulings += [Ruling(claim=gathered.listing.claim)] if gathered.listing else []
+        skipped = [
+            one for one in empty if one.reason in ("budget_spent", "model_unavailable", "search_unavailable")
+        ]
+        self.unsettled += skipped
+        if unknown := len(empty) - len(skipped):
+            answer.note(phrase("empty_cells", answer.language).format(unknown))
+        return table
+
+    def _labels(self, gathered: Gathered) -> tuple[str, list[Column]]:
+        """A model's words for the columns, if they name nothing that the request and the quotes lack."""
+        rows, asked = (
+            gathered.rows,
+            asked_in(self.question.text, self.question.periods, self.question.language),
+        )
+        sides = (side for row in rows for slot in row.slots for side in slot.sides)
+        grounds = [asked, *(quote.ground for side in sides for quote in side.quotes)]
+        columns = [
+            column
+            if is_fit_label(column.measure, grounds, self.question)
+            else column.model_copy(update={"measure": "?" * place})
+            for place, column in enumerate(self.plan.columns, 1)
+        ]
+        return self.plan.row_label if is_fit_label(
+            self.plan.row_label, grounds, self.question
+        ) else "", columns
+
+    def _emit(self, statements: Sequence[Statement | None]) -> None:
+        for statement in filter(None, statements):
+            self.bench.run.reporter.emit(Stated(statement=statement))

@@ -1,0 +1,115 @@
+"""Answers one sub-question of a report: by the claim loop, by a computation, or by the model's own words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from search_agent.application.analysis.computing import Computed, compute
+from search_agent.application.bench import Bench
+from search_agent.application.claim_loop import Inquiry
+from search_agent.application.judging import Survey
+from search_agent.application.reading import Reading
+from search_agent.domain.claims import Claim, Plan, Question, whole_claim
+from search_agent.domain.findings import Finding
+from search_agent.domain.pages import Page
+from search_agent.domain.passages import Quote
+from search_agent.domain.research.outline import Topic
+from search_agent.domain.research.rules import relevance, without_facts
+from search_agent.domain.statements import Draft
+from search_agent.domain.text.language import detect_language
+from search_agent.domain.text.terms import terms
+from search_agent.domain.verdicts import Position, Ruling
+from search_agent.ports.errors import MODEL_FAULTS
+
+
+@dataclass(frozen=True)
+class Section:
+    topic: Topic
+    ruling: Ruling | None = None
+    """None if it has no source."""
+    drafts: Sequence[Draft] = ()
+    conflicts: Sequence[Sequence[Sequence[Quote]]] = ()
+    unsourced: str = ""
+    computed: Computed | None = None
+
+    @property
+    def findings(self) -> list[str]:
+        """What a model is told of it when it looks for gaps. Words with no source feed nothing."""
+        if self.unsourced:
+            return ["(answered)"]
+        sides = (quote.text for pair in self.conflicts for side in pair for quote in side)
+        return [*(draft.text or draft.quotes[0].text for draft in self.drafts), *sides]
+
+
+class Sections:
+    """`question` is the user's, which `request` gives with any sub-questions of their own."""
+
+    def __init__(
+        self, bench: Bench, question: Question, request: str, linked: Sequence[Reading], threshold: float
+    ) -> None:
+        self._bench = bench
+        self._question = question
+        self._request = request
+        self._linked = linked
+        self._threshold = threshold
+        self._words: dict[str, tuple[frozenset[str], str]] = {}
+
+    async def study(self, topic: Topic, statements: int) -> Section:
+        if topic.route == "compute" and (analyst := self._bench.engine.analyst):
+            question = self._question.model_copy(update={"text": self._request})
+            computed = await compute(self._bench, analyst, topic.question, question, None)
+            return Section(topic, computed.ruling, computed.drafts, computed=computed)
+        if topic.route == "none" and (text := await self._explained(topic)):
+            return Section(topic, unsourced=text)
+        return await self._searched(topic, statements)
+
+    async def _explained(self, topic: Topic) -> str:
+        try:
+            async with self._bench.run.meter.deadline():
+                text = await self._bench.engine.researcher.explain(topic, self._question)
+        except MODEL_FAULTS:
+            return ""
+        return without_facts(text, self._question.answer_language)
+
+    async def _searched(self, topic: Topic, statements: int) -> Section:
+        bench = self._bench
+        language = detect_language(topic.question, self._question.language)
+        question = self._question.model_copy(update={"text": topic.question, "language": language})
+        claim = whole_claim(question).model_copy(update={"queries": topic.queries})
+        claim = bench.scopes.applied_to(Plan(whole=claim)).whole
+        brief = {"request": self._question.text, "statements": min(statements, bench.tuning.max_statements)}
+        survey = Survey("synthesis", bench.engine.writer, bench.gatekeeper, bench.authority, **brief)
+        inquiry = Inquiry(
+            question=question,
+            judge=survey,
+            passages=max(bench.engine.passages, bench.tuning.synthesis_passages),
+            linked=self._linked,
+            broad=True,
+            ignores=partial(self._is_irrelevant, claim),
+        )
+        ruling = await bench.loop.settle(claim, inquiry)
+        if ruling.verdict != "supported":
+            return Section(topic, ruling)
+        return Section(topic, _with_conflicts(ruling, survey.conflicts), survey.drafts, survey.conflicts)
+
+    def _is_irrelevant(self, claim: Claim, page: Page) -> bool:
+        if not self._threshold or any(reading.page is page for reading in self._linked):
+            return False
+        if page.key not in self._words:
+            language = detect_language(page.text)
+            self._words[page.key] = frozenset(terms(f"{page.title}\n{page.text}", language)), language
+        return relevance(claim, *self._words[page.key]) < self._threshold
+
+
+def _with_conflicts(ruling: Ruling, conflicts: Sequence[Sequence[Sequence[Quote]]]) -> Ruling:
+    score = ruling.positions[0].findings[0].score
+    sides = tuple(
+        Position(findings=(Finding(quotes=tuple(side), score=score),), votes=(score,), credible=True)
+        for pair in conflicts
+        for side in pair
+    )
+    return (
+        ruling.model_copy(update={"verdict": "disputed", "positions": sides, "confidence": score})
+        if sides
+        else ruling
+    )

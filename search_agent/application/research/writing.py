@@ -1,0 +1,129 @@
+"""Lays a report out, section by section. Each statement is emitted as it takes its place."""
+
+from collections.abc import Iterable, Sequence
+
+from search_agent.application.research.sections import Section
+from search_agent.domain.answer import Answer
+from search_agent.domain.claims import Question
+from search_agent.domain.events import EventSink, Stated
+from search_agent.domain.passages import Quote, join_adjacent
+from search_agent.domain.phrases import phrase
+from search_agent.domain.research.rules import asked_in, is_fit_label, repeats
+from search_agent.domain.result import Statement
+from search_agent.domain.statements import Block, Draft
+from search_agent.domain.urls import without_links
+from search_agent.domain.verdicts import Ruling
+
+_PARAGRAPH_STATEMENTS = 4
+
+
+class ReportWriter:
+    def __init__(self, question: Question, request: str, emit: EventSink, *, is_digest: bool) -> None:
+        self.answer = Answer(question.answer_language)
+        self.as_bullets = False
+        self.written: list[list[Draft]] = []
+        """For each section, the drafts that are in the report."""
+        self._question = question
+        self._asked = asked_in(request, question.periods, question.language)
+        self._emit = emit
+        self._is_digest = is_digest
+        self._conflicts: list[Sequence[Sequence[Quote]]] = []
+
+    def add(self, section: Section) -> None:
+        answer, ruling = self.answer, section.ruling
+        if section.computed:
+            section.computed.register(answer, None)
+        self._conflicts += section.conflicts
+        drafts = self._unsaid(section.drafts)
+        if section.unsourced:
+            self._heading(answer, section.topic.heading, 2, ())
+            answer.without_source(section.unsourced)
+        elif ruling and ruling.verdict == "contradicted":
+            quotes = ruling.positions[0].findings[0].quotes
+            self._heading(answer, section.topic.heading, 2, quotes)
+            answer.note(f"“{without_links(section.topic.question)}”", phrase("contradicted", answer.language))
+            self._tell(answer.state(quote.text, [quote], "quote", "contradicts") for quote in quotes)
+        elif drafts:
+            if section.topic.heading or not self._is_digest:
+                self._heading(answer, section.topic.heading, 2, [q for draft in drafts for q in draft.quotes])
+            self._state(
+                answer, drafts, level=(3 if section.topic.heading else 2) if self._is_digest else None
+            )
+            self.written.append(drafts)
+
+    def close(self, title: str, summary: Sequence[Draft], unsettled: Sequence[Ruling]) -> str:
+        """Gives the title that the report got."""
+        answer, language = self.answer, self.answer.language
+        self._disagreements()
+        if unsettled:
+            answer.heading(phrase("open_questions", language), 2)
+        for ruling in unsettled:
+            answer.item(f"“{without_links(ruling.claim.text)}”", phrase(ruling.reason, language))
+        front = Answer(language, answer.citations)
+        grounds = [
+            self._asked,
+            *(quote.ground for drafts in self.written for one in drafts for quote in one.quotes),
+        ]
+        title = title if is_fit_label(title, grounds, self._question) else self._question.text
+        front.heading(title, 1)
+        if self._is_digest and self.written:
+            front.note(phrase("digest", language))
+        if summary:
+            front.heading(phrase("summary", language), 2)
+            self._state(front, summary, level=None)
+        answer.put_first(front)
+        return title
+
+    def _unsaid(self, drafts: Sequence[Draft]) -> list[Draft]:
+        said = [draft for section in self.written for draft in section]
+        for draft in drafts:
+            if not any(repeats(draft, earlier, self.answer.language) for earlier in said):
+                said.append(draft)
+        return said[sum(map(len, self.written)) :]
+
+    def _heading(self, answer: Answer, text: str, level: int, quotes: Sequence[Quote]) -> None:
+        """It is a statement if its section's quotes bear it out. It may also repeat the user's words."""
+        grounds = [quote.ground for quote in quotes]
+        if grounds and is_fit_label(text, grounds, self._question):
+            alone = next(
+                ([one] for one in quotes if is_fit_label(text, [one.ground], self._question)), quotes
+            )
+            self._tell([answer.heading(text, level, alone)])
+        else:
+            # A page's own heading is evidence, and says more than a fixed phrase.
+            labels = (text, *(quote.label.rpartition(" — ")[2] for quote in quotes[:1]))
+            fitting = (one for one in labels if is_fit_label(one, [self._asked, *grounds], self._question))
+            answer.heading(next(fitting, phrase("part", answer.language)), level)
+
+    def _state(self, answer: Answer, drafts: Sequence[Draft], level: int | None) -> None:
+        """With a `level`, quotes stand under the title and heading that their page gives them."""
+        block: Block = "item" if self.as_bullets else "paragraph"
+        label, in_paragraph = "", 0
+        for draft in drafts:
+            if draft.text:
+                runs_on = block == "paragraph" and in_paragraph % _PARAGRAPH_STATEMENTS > 0
+                statement = answer.state(draft.text, draft.quotes, block, "supports", runs_on=runs_on)
+                in_paragraph += bool(statement)
+                self._tell([statement])
+                continue
+            in_paragraph = 0
+            for quote in join_adjacent(draft.quotes):
+                if level and quote.label not in ("", label):
+                    self._heading(answer, (label := quote.label).rpartition(" — ")[2], level, [quote])
+                self._tell([answer.state(quote.text, [quote], "quote", "supports")])
+
+    def _disagreements(self) -> None:
+        answer = self.answer
+        pairs = {frozenset(quote.place for side in pair for quote in side): pair for pair in self._conflicts}
+        if pairs:
+            answer.heading(phrase("disagreements", answer.language), 2)
+        for pair in pairs.values():
+            answer.note(phrase("disputed", answer.language))
+            quotes = (quote for side in pair for quote in side)
+            self._tell(
+                answer.state(one.text, [one], "quote", "supports", dated=True, again=True) for one in quotes
+            )
+
+    def _tell(self, statements: Iterable[Statement | None]) -> None:
+        for statement in filter(None, statements):
+            self._emit(Stated(statement=statement))

@@ -1,0 +1,120 @@
+"""What may stand in a report beside its statements, and what is left out of it."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+from search_agent.domain.claims import Claim, Question
+from search_agent.domain.gate import Ground, Objection, objections
+from search_agent.domain.independence import is_copy
+from search_agent.domain.passages import Quote
+from search_agent.domain.statements import Draft
+from search_agent.domain.text.figures import read_figures
+from search_agent.domain.text.language import detect_language
+from search_agent.domain.text.names import find_names
+from search_agent.domain.text.references import find_links, find_markers
+from search_agent.domain.text.relative_dates import Period
+from search_agent.domain.text.sentences import split_sentences
+from search_agent.domain.text.terms import coverage, terms
+
+_SAME_WORDS = 0.8
+_FEWEST_WORDS = 3
+_LONGEST_LABEL = 120
+
+
+def relevance(claim: Claim, present: Collection[str], language: str) -> float:
+    """The share of its content words that a page has. One in another language is held against the queries."""
+    wordings = [claim.gist] if language == claim.language else [claim.gist, *claim.queries]
+    return max(coverage(terms(wording, language), present) for wording in wordings)
+
+
+def label_objections(
+    label: str, grounds: Sequence[Ground], language: str, periods: Sequence[Period]
+) -> list[Objection]:
+    """A heading or a column's name states nothing, so its words are free; its names and figures are not."""
+    found = objections(
+        f"{label}: that is the subject here.", detect_language(label, language), grounds, periods
+    )
+    return [one for one in found if one.kind != "unrelated"]
+
+
+def asked_in(request: str, periods: Sequence[Period], language: str) -> Ground:
+    """The user's own words, which a label may repeat."""
+    years = " ".join(str(day.year) for period in periods for day in (period.start, period.end))
+    return Ground(quote=f"{request}\n{years}", language=detect_language(request, language))
+
+
+def is_fit_label(label: str, grounds: Sequence[Ground], question: Question) -> bool:
+    is_short = 0 < len(label.strip()) <= _LONGEST_LABEL
+    return is_short and not label_objections(label, grounds, question.answer_language, question.periods)
+
+
+def without_facts(text: str, language: str) -> str:
+    """The sentences that have no number, date, link or citation mark."""
+    language = detect_language(text, language)
+    sentences = (text[start:end] for start, end in split_sentences(text, language))
+    return " ".join(sentence for sentence in sentences if not has_facts(sentence, language))
+
+
+def has_facts(text: str, language: str) -> bool:
+    figures = read_figures(text, language)
+    return bool(
+        re.search(r"\d", text) or figures.asserted or figures.dates or find_links(text) or find_markers(text)
+    )
+
+
+def repeats(draft: Draft, earlier: Draft, language: str) -> bool:
+    if not draft.text and not earlier.text:
+        pairs = ((ours, theirs) for ours in draft.quotes for theirs in earlier.quotes)
+        return any(a.overlaps(b) or (is_copy(a, b) and not _differ_in_figures(a, b)) for a, b in pairs)
+    ours, theirs = (set(terms(one.text, language)) for one in (draft, earlier))
+    has_same_figures = not any(term[0].isdigit() for term in ours ^ theirs)
+    shares_a_quote = any(a.overlaps(b) for a in draft.quotes for b in earlier.quotes)
+    return bool(ours) and shares_a_quote and has_same_figures and coverage(ours, theirs) >= _SAME_WORDS
+
+
+def leading_drafts(sections: Sequence[Sequence[Draft]], question: Question, limit: int) -> list[Draft]:
+    """Each section's first statement; of a digest's long quotes, the sentence closest to the question."""
+
+    def shortened(draft: Draft) -> Draft:
+        quote = draft.quotes[0]
+        wanted = set(terms(question.text, quote.language))
+        sentences = (
+            quote.model_copy(update={"start": quote.start + start, "end": quote.start + end})
+            for start, end in split_sentences(quote.text, quote.language)
+        )
+        closest = max(
+            sentences,
+            key=lambda one: (one.text.endswith("."), len(wanted.intersection(terms(one.text, one.language)))),
+        )
+        return draft if draft.text else Draft(quotes=(closest,))
+
+    firsts = [section[0] for section in sections] if len(sections) > 1 else sections[0][: limit // 2]
+    return list(map(shortened, firsts[:limit]))
+
+
+def conflicts_among(sentences: Sequence[Quote]) -> Iterator[tuple[Quote, Quote]]:
+    """Sentences of different pages that say the same of the same thing, but for one figure."""
+    worded = [(one, _words(one)) for one in sentences if any(map(str.isdigit, one.text))]
+    for (first, ours), (second, theirs) in combinations(worded, 2):
+        is_alike = len(ours) >= _FEWEST_WORDS and ours == theirs and first.page.url != second.page.url
+        is_of_one_thing = (
+            coverage(terms(first.label, first.language), set(terms(second.label, second.language))) >= 0.5
+        )
+        is_named = bool(find_names(first.text, first.language))
+        if is_alike and (is_named or is_of_one_thing) and _differ_in_figures(first, second) == 1:
+            yield first, second
+
+
+def _words(quote: Quote) -> set[str]:
+    return {term for term in terms(quote.text, quote.language) if not term[0].isdigit()}
+
+
+def _differ_in_figures(first: Quote, second: Quote) -> int:
+    """A rounding is no difference."""
+
+    def missing(ours: Quote, theirs: Quote) -> int:
+        faults = objections(ours.text, ours.language, [Ground(quote=theirs.text, language=theirs.language)])
+        return sum(fault.kind in ("number", "date") for fault in faults)
+
+    return min(missing(first, second), missing(second, first))

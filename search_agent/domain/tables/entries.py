@@ -1,0 +1,109 @@
+"""What a source gives for one cell, and the check that it must pass before it counts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from search_agent.domain.claims import Question
+from search_agent.domain.findings import Finding, states
+from search_agent.domain.gate import objections
+from search_agent.domain.passages import Quote, by_page, join_adjacent
+from search_agent.domain.tables.conversion import converted
+from search_agent.domain.tables.figures import Figure, figures_like, is_a_figure, years_in
+from search_agent.domain.tables.model import Column, Flag
+from search_agent.domain.text.terms import coverage, terms
+
+_SCORE = 0.8
+_MOST_CHARS = 200
+
+
+class Proposal(NamedTuple):
+    """A model's word on one cell."""
+
+    column: int
+    value: str
+    period: str
+    quotes: tuple[Quote, ...]
+
+
+class Entry(NamedTuple):
+    text: str
+    figure: Figure | None
+    period: str
+    flag: Flag | None
+    quotes: tuple[Quote, ...]
+
+
+def admit_entries(proposal: Proposal, row: str, column: Column, question: Question) -> list[Entry]:
+    """One for each page whose quotes hold the value, and name the row."""
+    pages = (join_adjacent(quotes) for quotes in by_page(proposal.quotes))
+    entries = (_entry(proposal, quotes, row, column, question) for quotes in pages)
+    return [entry for entry in entries if entry and _names(row, entry.quotes, question)]
+
+
+def as_findings(entries: Sequence[Entry]) -> list[Finding]:
+    """Those of the column's own period, if there are any. Entries that agree get one wording."""
+    best = min((_distance(entry) for entry in entries), default=0)
+    kept = [entry for entry in entries if _distance(entry) == best]
+    kept = [entry for entry in kept if entry.period == max(one.period for one in kept)] if best else kept
+    return [
+        Finding(quotes=entry.quotes, value=next(one for one in kept if _agree(one, entry)).text, score=_SCORE)
+        for entry in kept
+    ]
+
+
+def _distance(entry: Entry) -> int:
+    return (None, "no_period", "other_period").index(entry.flag)
+
+
+def _agree(first: Entry, second: Entry) -> bool:
+    if not (first.figure and second.figure):
+        return first.text == second.text
+    ours, theirs = first.figure, second.figure
+    value = converted(theirs.value, theirs.unit or ours.unit, ours.unit or theirs.unit)
+    if value is None:
+        return False
+    rounding = max(ours.precision, theirs.precision * abs(value / theirs.value) if theirs.value else 0)
+    return 2 * abs(ours.value - value) <= rounding
+
+
+def _entry(
+    proposal: Proposal, quotes: tuple[Quote, ...], row: str, column: Column, question: Question
+) -> Entry | None:
+    said = years_in(proposal.period) or years_in(column.period)
+    text, figure, language = proposal.value, None, quotes[0].language
+    if is_a_figure(text, language):
+        # In a table, the figure must stand in the row and under the year that it is given for.
+        own = [line for quote in quotes for line in quote.lines if not _is_another_row(line, row)]
+        figure = next(
+            (one for one in figures_like(text, own) if not (said and one.years) or said <= one.years), None
+        )
+        if not figure or objections(figure.text, language, [quote.ground for quote in quotes]):
+            return None
+        text = figure.text
+    elif len(text) > _MOST_CHARS or not states(text, quotes, question):
+        return None
+    return Entry(text, figure, *_period(said, years_in(column.period), figure, quotes), quotes)
+
+
+def _period(
+    said: frozenset[str], wanted: frozenset[str], figure: Figure | None, quotes: Sequence[Quote]
+) -> tuple[str, Flag | None]:
+    """The nearest words that name a year decide: its column's, then its quotes', then those above them."""
+    in_quotes = years_in(" ".join(quote.text for quote in quotes)) - years_in(figure.text if figure else "")
+    above = years_in(" ".join(f"{one.page.title} {one.page.heading_at(one.start)}" for one in quotes))
+    years = (figure.years if figure else None) or in_quotes or above
+    given = said if said and said <= years else years if wanted else frozenset()
+    flag: Flag | None = None if not wanted or given == wanted else "other_period" if given else "no_period"
+    return ", ".join(sorted(given)), flag
+
+
+def _is_another_row(line: Quote, row: str) -> bool:
+    table, wanted = line.page.table_at(line.start), terms(row, line.language)
+    if not table or not wanted or coverage(wanted, set(terms(line.text, line.language))) == 1:
+        return False
+    rows = line.page.text[table.start : table.end].removeprefix(table.header).split("\n")
+    return any(coverage(wanted, set(terms(other, line.language))) == 1 for other in rows)
+
+
+def _names(row: str, quotes: Sequence[Quote], question: Question) -> bool:
+    return row in quotes[0].label or states(row, quotes, question)

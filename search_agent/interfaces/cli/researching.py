@@ -1,0 +1,104 @@
+"""One report from the command line, or one after another."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from search_agent.agent import SearchAgent
+from search_agent.domain.budget import Usage
+from search_agent.domain.result import Result
+from search_agent.domain.text.inert import one_line
+from search_agent.interfaces.cli.asking import next_line
+from search_agent.interfaces.cli.exit_codes import exit_code
+from search_agent.interfaces.cli.output import deliver, print_result, save_charts
+from search_agent.interfaces.cli.progress import ProgressDisplay
+from search_agent.interfaces.cli.reviewing import reviewed
+from search_agent.interfaces.cli.working import do
+from search_agent.interfaces.export import check_writable, format_for
+from search_agent.interfaces.render.sources import summary_line
+from search_agent.options import ResearchOptions
+from search_agent.ports.errors import InvalidInput, SearchAgentError
+
+
+@dataclass(frozen=True)
+class Desk:
+    agent: Callable[[], SearchAgent]
+    options: ResearchOptions
+    reviews: bool
+    out: Path | None
+    form: str | None
+    charts: Path | None
+    as_json: bool
+    verbose: bool
+
+    @property
+    def _file(self) -> Path | None:
+        return None if str(self.out) == "-" else self.out
+
+    def check_output(self) -> None:
+        if self._file:
+            check_writable(self._file)
+        if self._file or self.form:
+            form = format_for(self._file, self.form)
+            if not self._file and (self.as_json or (form in ("docx", "pdf") and sys.stdout.isatty())):
+                raise InvalidInput(f"--format {self.form} needs --out FILE here.")
+
+    def report(self, question: str) -> int:
+        options = self.options
+        if self.reviews:
+            try:
+                options = self._with_reviewed_plan(question)
+            except InvalidInput:
+                raise
+            except SearchAgentError as error:
+                sys.stderr.write(f"search-agent: No plan could be made. {one_line(str(error))}\n")
+                return 4
+        with ProgressDisplay(verbose=self.verbose, streams=True) as progress:
+            result = do(
+                self.agent(), lambda agent: agent.research(question, on_event=progress.show, **options)
+            )
+        self._show(result)
+        return exit_code(result)
+
+    def converse(self) -> int:
+        """With a file to write, it ends after one report."""
+        code = 0
+        if sys.stdin.isatty():
+            sys.stderr.write("What should the report be about? `exit` ends.\n")
+        while (line := next_line("> ")) is not None and line.lower() not in ("exit", "quit"):
+            code = self.report(line) if line else code
+            if line and self._file:
+                return code
+        return 0
+
+    def _with_reviewed_plan(self, question: str) -> ResearchOptions:
+        planned, spent = list(self.options.get("outline") or ()), Usage()
+        if not planned:
+            with ProgressDisplay(verbose=self.verbose) as progress:
+                planned, spent = do(
+                    self.agent(), lambda agent: agent.plan(question, on_event=progress.show, **self.options)
+                )
+        options: ResearchOptions = {**self.options, "outline": reviewed(planned)}
+        if (tokens := options.get("max_tokens")) is not None:
+            options["max_tokens"] = max(0, tokens - spent.prompt_tokens - spent.completion_tokens)
+        if (cost := options.get("max_cost")) is not None:
+            options["max_cost"] = max(0, cost - (spent.cost or 0))
+        return options
+
+    def _show(self, result: Result) -> None:
+        if not (self._file or self.form):
+            print_result(result, as_json=self.as_json, assets=save_charts(result, self.charts))
+            return
+        try:
+            deliver(result, self._file, self.form)
+        except InvalidInput:
+            # It has been paid for.
+            print_result(result, as_json=self.as_json)
+            raise
+        if self.charts or not self._file:
+            save_charts(result, self.charts)
+        if self._file and self.as_json:
+            print_result(result, as_json=True)
+        elif self._file:
+            sys.stderr.write(f"{summary_line(result)}\n")

@@ -1,0 +1,69 @@
+"""The files that go with a result: its charts, its tables as CSV, and what its code drew."""
+
+import base64
+import csv
+import io
+
+from search_agent.adapters.extras import require_extra
+from search_agent.domain.result import Computation, Result
+from search_agent.domain.tables.model import Cell, DataTable
+from search_agent.domain.text.inert import one_line
+
+_OPENS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def assets_of(result: Result) -> dict[str, bytes]:
+    """By their file names."""
+    tables = {f"{table.id}.csv": to_csv(table, result).encode("utf-8-sig") for table in result.tables}
+    return images_of(result) | tables
+
+
+def images_of(result: Result) -> dict[str, bytes]:
+    images = {
+        name: base64.b64decode(content)
+        for one in result.computations
+        for name, content in zip(image_names(one), one.images, strict=True)
+    }
+    if result.charts:
+        require_extra("analysis", "A chart")
+        from search_agent.interfaces.render.charts import draw
+
+        tables = {table.id: table for table in result.tables}
+        images |= {f"{chart.id}.png": draw(chart, tables[chart.table], result) for chart in result.charts}
+    return images
+
+
+def image_names(computation: Computation) -> list[str]:
+    return [f"{computation.id}-image-{number}.png" for number in range(1, len(computation.images) + 1)]
+
+
+def to_csv(table: DataTable, result: Result) -> str:
+    """The values first, then for each column its notes and its sources."""
+    urls = {source.id: source.url for source in result.sources}
+    url_of = {one.id: urls.get(one.source or "", "") for one in result.evidence}
+    writer = csv.writer(text := io.StringIO())
+    names = [column.name_with_unit for column in table.columns]
+    extra = [f"{column.name}: {what}" for column in table.columns for what in ("note", "source")]
+    writer.writerow(map(_as_text, [table.row_label, *names, *extra]))
+    for row in table.rows:
+        sources = (" ".join(dict.fromkeys(url_of[name] for name in cell.evidence)) for cell in row.cells)
+        notes = (_as_text(each) for pair in zip(map(_note, row.cells), sources, strict=True) for each in pair)
+        writer.writerow([_as_text(row.label), *map(_value, row.cells), *notes])
+    return text.getvalue()
+
+
+def _value(cell: Cell) -> str:
+    if cell.value is not None:
+        return f"{cell.value:.15g}"
+    return "" if cell.flag in ("other_unit", "other_period", "disputed") else _as_text(cell.text)
+
+
+def _note(cell: Cell) -> str:
+    period = f" ({cell.period})" if cell.flag == "other_period" else ""
+    return f"{cell.flag.replace('_', ' ')}: {cell.text}{period}" if cell.flag else ""
+
+
+def _as_text(words: str) -> str:
+    """A spreadsheet would run what opens with such a sign."""
+    words = one_line(words)
+    return f"'{words}" if words.startswith(_OPENS_A_FORMULA) else words

@@ -1,0 +1,110 @@
+"""A result as the blocks of a document, with its appendices, for HTML, DOCX and PDF to set."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from search_agent.domain.layout import Words, parts_of
+from search_agent.domain.phrases import phrase
+from search_agent.domain.result import Result
+from search_agent.domain.text.inert import one_line, printable
+from search_agent.domain.urls import is_web_url
+from search_agent.interfaces.render.assets import image_names, images_of
+from search_agent.interfaces.render.sources import (
+    cited_sources,
+    describe_search,
+    lead_title,
+    shows_leads,
+    summary_line,
+)
+
+Kind = Literal[
+    "heading", "paragraph", "item", "quote", "unsourced", "table", "image", "code", "source", "cited", "small"
+]
+
+_TITLE_CHARS = 120
+
+
+class Block(NamedTuple):
+    kind: Kind
+    words: Sequence[Words] = ()
+    level: int = 0
+    rows: Sequence[Sequence[Words]] = ()
+    image: bytes = b""
+    label: str = ""
+    """What opens it, in bold."""
+    anchor: str = ""
+    """The marker that leads here, without its brackets."""
+    link: str = ""
+
+    @property
+    def text(self) -> str:
+        return " ".join(f"{one.text} {one.markers}".strip() for one in self.words)
+
+
+def title_of(result: Result) -> str:
+    title = one_line(result.title or result.query)
+    return title if result.title or len(title) <= _TITLE_CHARS else f"{title[: _TITLE_CHARS - 1]}…"
+
+
+def blocks_of(result: Result) -> Iterator[Block]:
+    images, language = images_of(result), result.language
+    if not result.title:
+        yield _said("heading", title_of(result), level=1)
+    for part in parts_of(result):
+        if part.kind == "chart":
+            yield Block("image", part.words, image=images[f"{part.name}.png"])
+        else:
+            yield Block(part.kind, part.words, part.level, part.rows, label=part.name)
+    if result.detail:
+        yield _said("small", result.detail)
+    yield from _computations(result, images)
+    yield from _sources(result)
+    if result.leads and shows_leads(result):
+        yield _said("heading", phrase("leads", language), level=2)
+        for lead in result.leads:
+            yield _said("source", lead_title(lead, language), link=safe_link(lead.link))
+            yield _said("cited", f"“{lead.text}”")
+    if result.searches:
+        yield _said("heading", phrase("searches_made", language), level=2)
+        yield from (_said("small", describe_search(one, language)) for one in result.searches)
+    yield _said("small", summary_line(result), level=1)
+
+
+def safe_link(link: str) -> str:
+    """A plugin's page may have any address, and some of those are programs."""
+    return link if is_web_url(link) or link.startswith("file:///") else ""
+
+
+def _computations(result: Result, images: dict[str, bytes]) -> Iterator[Block]:
+    language = result.language
+    if result.computations:
+        yield _said("heading", phrase("computations", language), level=2)
+    for one in result.computations:
+        yield _said(
+            "source", phrase("computed", language).format(one.runner), label=f"[{one.id}]", anchor=one.id
+        )
+        yield Block("code", [Words(printable(one.code.expandtabs(4).strip("\n")))])
+        for name in image_names(one):
+            yield _said("image", "", image=images[name])
+            yield _said("small", phrase("drawn_by_code", language))
+
+
+def _sources(result: Result) -> Iterator[Block]:
+    if sources := cited_sources(result):
+        yield _said("heading", phrase("sources", result.language), level=2)
+    for source in sources:
+        origin = f" ({source.origin})" if source.origin else ""
+        link = safe_link(source.quotes[0].link)
+        yield _said(
+            "source", source.title + origin, label=source.marker, anchor=source.marker[1:-1], link=link
+        )
+        yield _said("cited", source.url)
+        yield from (
+            _said("cited", quote.wording, link=safe_link(quote.link))
+            for quote in source.quotes
+            if quote.wording
+        )
+
+
+def _said(kind: Kind, text: str, **fields: Any) -> Block:
+    return Block(kind, [Words(one_line(text))], **fields)

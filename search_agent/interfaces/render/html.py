@@ -1,0 +1,102 @@
+"""A result as one HTML file that needs nothing else. A citation opens its quotes, with no script."""
+
+import base64
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+from search_agent.domain.layout import Words
+from search_agent.domain.result import Evidence, Result
+from search_agent.domain.text.inert import one_line
+from search_agent.interfaces.render.document import Block, blocks_of, safe_link, title_of
+from search_agent.interfaces.render.sources import cited_quote, describe_source
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_TAGS = {"paragraph": "p", "item": "li", "quote": "blockquote", "unsourced": "aside", "code": "pre"}
+_FIGURE = re.compile(r"[≈<>]?\W{0,4}\d")
+
+
+def to_html(result: Result) -> str:
+    page = _Page(result)
+    body = "\n".join(page.body())
+    style = files(__package__).joinpath("report.css").read_text("utf-8")
+    return (
+        f'<!doctype html>\n<html lang="{escape(result.language)}">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="referrer" content="no-referrer">\n'
+        f"<title>{escape(title_of(result))}</title>\n<style>\n{style}</style>\n<main>\n{body}\n</main>\n"
+        + "\n".join(page.cards())
+        + "\n</html>\n"
+    )
+
+
+class _Page:
+    def __init__(self, result: Result) -> None:
+        self._result = result
+        self._evidence = {one.id: one for one in result.evidence}
+        self._cards: dict[tuple[Evidence, ...], str] = {}
+
+    def body(self) -> Iterator[str]:
+        for is_item, blocks in groupby(blocks_of(self._result), lambda block: block.kind == "item"):
+            markup = "\n".join(map(self._block, blocks))
+            yield f"<ul>\n{markup}\n</ul>" if is_item else markup
+
+    def cards(self) -> Iterator[str]:
+        sources, language = {one.id: one for one in self._result.sources}, self._result.language
+        code = {one.id: one.code for one in self._result.computations}
+        for evidence, name in self._cards.items():
+            parts = []
+            if source := sources.get(evidence[0].source or ""):
+                title, origin = describe_source(source, language)
+                parts.append(f"<b>{escape(title)}</b> <small>{escape(origin)}</small>")
+                for quote in (cited_quote(one, source.title, False, language) for one in evidence):
+                    parts.append(f"<small>{escape(quote.note)}</small>" if quote.note else "")
+                    parts.append(
+                        f"<blockquote>{escape(quote.text)} {_link('↗', safe_link(quote.link))}</blockquote>"
+                    )
+            else:
+                parts += (f"<blockquote>{escape(one.quote)}</blockquote>" for one in evidence)
+                parts.append(f"<pre>{escape(code[evidence[0].marker])}</pre>")
+            yield f'<div popover id="{name}">{"".join(parts)}</div>'
+
+    def _block(self, block: Block) -> str:
+        if block.kind == "table":
+            header, *rows = block.rows
+            head = "".join(f'<th scope="col">{self._words([cell])}</th>' for cell in header)
+            lines = "\n".join(f"<tr>{''.join(map(self._cell, row))}</tr>" for row in rows)
+            return f'<div class="table"><table>\n<thead><tr>{head}</tr></thead>\n{lines}\n</table></div>'
+        if block.kind == "image":
+            content = base64.b64encode(block.image).decode()
+            return f'<img alt="{escape(block.text)}" src="data:image/png;base64,{content}">'
+        words = self._words(block.words)
+        if block.link:
+            words = (
+                f"{words} {_link('↗', block.link)}"
+                if block.kind == "cited"
+                else _link(block.text, block.link)
+            )
+        tag = f"h{block.level}" if block.kind == "heading" else _TAGS.get(block.kind, "p")
+        label = f"<b>{escape(block.label)}</b> " if block.label else ""
+        style = "small last" if block.kind == "small" and block.level else block.kind
+        return f'<{tag} class="{style}">{label}{words}</{tag}>'
+
+    def _cell(self, words: Words) -> str:
+        return f"<td{' class=figure' if _FIGURE.match(words.text) else ''}>{self._words([words])}</td>"
+
+    def _words(self, words: Sequence[Words]) -> str:
+        return " ".join(escape(one.text) + "".join(self._citations(one)) for one in words)
+
+    def _citations(self, words: Words) -> Iterator[str]:
+        cited = [self._evidence[name] for name in words.evidence]
+        for marker in re.findall(r"\w+", words.markers):
+            if evidence := tuple(one for one in cited if one.marker == marker):
+                name = self._cards.setdefault(evidence, f"quote-{len(self._cards) + 1}")
+                hint = escape(one_line(" … ".join(one.quote for one in evidence)))
+                yield f'<button popovertarget="{name}" title="{hint}">[{marker}]</button>'
+
+
+def _link(text: str, url: str) -> str:
+    return f'<a href="{escape(url)}">{escape(text)}</a>' if url else ""

@@ -1,0 +1,114 @@
+"""A result as a PDF, with fonts of its own and no system library."""
+
+import io
+import logging
+import re
+from collections.abc import Sequence
+
+from fpdf import FPDF, FontFace
+
+from search_agent.domain.layout import Words
+from search_agent.domain.result import Result
+from search_agent.interfaces.render import fonts
+from search_agent.interfaces.render.document import Block, blocks_of, title_of
+
+_INK, _SOFT, _LINK, _WASH = (25, 25, 25), (91, 100, 112), (27, 92, 184), (240, 242, 245)
+_MARGIN = 20
+_HEADING_POINTS = {1: 19, 2: 14}
+_POINTS = {"source": 9.5, "cited": 8.5, "small": 8.5, "code": 8}
+_INDENTS = {"item": 5, "quote": 6, "cited": 6, "unsourced": 4}
+_LINE_MM_A_POINT = 0.5
+_ROOM_UNDER_A_HEADING = 30
+_BEYOND_ROBOTO = re.compile("[^\x00-\u052f\u2000-\u2122]")
+
+# It reports every table of a font that it leaves out.
+logging.getLogger("fontTools.subset").setLevel(logging.ERROR)
+
+
+class _Pdf(FPDF):
+    def footer(self) -> None:
+        self.set_y(-13)
+        self.set_font("text", size=8)
+        self.set_text_color(_SOFT)
+        self.cell(0, 5, str(self.page_no()), align="R")
+
+
+def to_pdf(result: Result) -> bytes:
+    blocks = list(blocks_of(result))
+    pdf = _Pdf()
+    pdf.set_title(title_of(result))
+    pdf.set_lang(result.language)
+    pdf.set_margins(_MARGIN, _MARGIN)
+    for code, style in ("", "Regular"), ("B", "Bold"), ("I", "Italic"):
+        pdf.add_font("text", code, fonts.roboto(style))
+    texts = (words.text for block in blocks for row in (block.words, *block.rows) for words in row)
+    # It takes a second to load.
+    if result.language == "zh" or any(map(_BEYOND_ROBOTO.search, texts)):
+        pdf.add_font("cjk", "", fonts.noto_cjk(), collection_font_number=fonts.SIMPLIFIED_CHINESE)
+        pdf.set_fallback_fonts(["cjk"], exact_match=False)
+    pdf.add_page()
+    anchors = {block.anchor: pdf.add_link(page=1) for block in blocks if block.anchor}
+    for block in blocks:
+        pdf.set_text_color(_SOFT if block.kind in ("cited", "small") else _INK)
+        if block.kind == "table":
+            _table(pdf, block.rows)
+        elif block.kind == "image":
+            pdf.image(io.BytesIO(block.image), w=pdf.epw, alt_text=block.text or None)
+            pdf.ln(3)
+        elif block.kind == "heading":
+            _heading(pdf, block)
+        elif block.kind == "code":
+            pdf.set_font("Courier" if block.text.isascii() else "text", size=_POINTS["code"])
+            pdf.set_fill_color(_WASH)
+            pdf.multi_cell(0, 4, block.text, align="L", fill=True, padding=2, new_x="LMARGIN", new_y="NEXT")
+            pdf.ln(2)
+        else:
+            _paragraph(pdf, block, anchors)
+    return bytes(pdf.output())
+
+
+def _heading(pdf: FPDF, block: Block) -> None:
+    points = _HEADING_POINTS.get(block.level, 11)
+    if pdf.will_page_break(_ROOM_UNDER_A_HEADING):
+        pdf.add_page()
+    pdf.ln(0 if block.level == 1 else 4)
+    pdf.set_font("text", "B", points)
+    pdf.start_section(block.text, level=min(block.level, 2) - 1)
+    pdf.multi_cell(0, points * _LINE_MM_A_POINT, block.text, align="L", new_x="LMARGIN", new_y="NEXT")
+    pdf.ln(1.5)
+
+
+def _paragraph(pdf: FPDF, block: Block, anchors: dict[str, int]) -> None:
+    points = _POINTS.get(block.kind, 10.5)
+    height, style = points * _LINE_MM_A_POINT, "I" if block.kind in ("quote", "unsourced") else ""
+    pdf.ln(2 if block.kind == "source" else 5 if block.level else 0)
+    pdf.set_font("text", "B", points)
+    if block.kind == "item":
+        pdf.cell(_INDENTS["item"], height, "•")
+    pdf.set_left_margin(_MARGIN + _INDENTS.get(block.kind, 0))
+    pdf.set_x(pdf.l_margin)
+    if block.label:
+        pdf.write(height, f"{block.label} ")
+    if block.anchor:
+        pdf.set_link(anchors[block.anchor], y=pdf.y, page=pdf.page)
+    pdf.set_font("text", style, points)
+    for words in block.words:
+        pdf.write(height, f"{words.text} ", link=block.link)
+        with pdf.use_font_face(FontFace(emphasis="", color=_LINK)):
+            for marker in re.findall(r"\w+", words.markers):
+                pdf.write(height, f"[{marker}]", link=anchors.get(marker, ""))
+        pdf.write(height, " " if words.markers else "")
+    pdf.set_left_margin(_MARGIN)
+    pdf.ln(height + (0.5 if block.kind in (*_POINTS, "item") else 2.5))
+
+
+def _table(pdf: FPDF, rows: Sequence[Sequence[Words]]) -> None:
+    points = 9 if len(rows[0]) <= 6 else 7 if len(rows[0]) <= 10 else 5
+    pdf.set_font("text", size=points)
+    pdf.set_draw_color(200)
+    style = {"borders_layout": "HORIZONTAL_LINES", "text_align": "LEFT", "padding": (1, 0.5)}
+    header = FontFace(emphasis="B", fill_color=_WASH)
+    with pdf.table(line_height=points * _LINE_MM_A_POINT, headings_style=header, **style) as table:
+        for row in rows:
+            table.row([f"{one.text} {one.markers}".strip() for one in row])
+    pdf.ln(4)
