@@ -93,7 +93,8 @@ class Answer:
         elif not again:
             return None
         byline = f" ({self._byline(quotes[0])})" if dated else ""
-        line = f"{_OPENERS.get(block, '')}{escape_markdown(text + byline)} {self.citations.markers(quotes, stance)}"
+        markers = self.citations.markers(quotes, stance)
+        line = f"{_OPENERS.get(block, '')}{escape_markdown(text + byline)} {markers}"
         self._add(line, block, runs_on=runs_on)
         return statement
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from search_agent import SearchAgent, ask, check
+from search_agent import SearchAgent, ask, check, research
 from search_agent.testing import page
 from tests.support.world import World, finds, numbers
 
@@ -151,3 +151,16 @@ async def test_a_second_opinion_says_when_it_cannot_read_the_language():
     world = World([source], judge=finds("Варшаве", "yes"))
     result = await world.check("Мария Кюри родилась в 1867 году.", second_opinion=True)
     assert (result.claims[0].verdict, "only English" in result.warnings[0]) == ("supported", True)
+
+
+def test_a_report_is_an_organised_digest_that_says_so_and_repeats_nothing():
+    opened = "The Wend Bridge near Hull opened to road traffic in {}."
+    tolls = "Tolls on the Wend Bridge are paid by drivers at the northern gate, and they fund its repairs."
+    docs = folder(
+        f"# Wend Bridge\n\n{opened.format(1926)}\n\n## Tolls\n\n{tolls}", opened.format(1931), tolls
+    )
+    result = research("Write a report on the Wend Bridge: opening and tolls", docs=docs)
+    body = result.text.partition("## Summary")[2].partition("\n## ")[2]
+    assert "digest of quotes" in result.text and body.count(tolls) == 1
+    assert {one.block for one in result.statements} == {"quote", "heading"}
+    assert result.status == "disputed" and "1931" in result.text.partition("## Disagreements")[2]

@@ -9,7 +9,10 @@ from tests.support.world import numbers
 NAMES = ["Arvel", "Brisa", "Corvin", "Dunmar", "Eskby", "Farrow", "Galen", "Hovde", "Istra", "Jorvik"]
 GDP = {name: 2100 - 170 * place for place, name in enumerate(NAMES)}
 YEARS = (2022, 2023, 2024)
-QUESTION = "Find the ten cities with the largest GDP in 2024, chart them, and compare their populations over three years."
+QUESTION = (
+    "Find the ten cities with the largest GDP in 2024, chart them, "
+    "and compare their populations over three years."
+)
 PLAN = {
     "row_label": "City",
     "list_question": "Which ten cities had the largest GDP in 2024?",
@@ -27,7 +30,7 @@ print(f"Together their GDP in 2024 was ${total / 1e12:.2f} trillion.")"""
 
 def population(name, year):
     place = NAMES.index(name)
-    return 9_400_000 - 610_000 * place + (year - 2022) * (90_000 - 15_000 * place)
+    return 9_400_000 - 610_000 * place + (year - 2022) * (95_000 - 15_000 * place)
 
 
 def html_table(*rows):
@@ -38,7 +41,7 @@ def html_table(*rows):
 
 
 def markup(title, body):
-    return f"<html><head><title>{title}</title></head><body><article><h1>{title}</h1>{body}</article></body></html>"
+    return f"<html><title>{title}</title><body><article><h1>{title}</h1>{body}</article></body></html>"
 
 
 def site():

@@ -11,11 +11,13 @@ import os
 import resource
 import sys
 import traceback
-import types
 from pathlib import Path
-from typing import Any
 
 _NAME = "program.py"
+_BACKEND = """
+from matplotlib.backends.backend_agg import FigureCanvas
+from __main__ import _show as show
+"""
 _OPEN_FILES = 64
 _FILE_BYTES = 16_000_000
 
@@ -41,10 +43,9 @@ def main() -> None:
 
 
 def _run_python(code: str) -> None:
-    backend = types.ModuleType("sandbox_backend")
-    backend.__getattr__ = _part_of_backend  # type: ignore[method-assign]
-    sys.modules[backend.__name__] = backend
-    os.environ["MPLBACKEND"] = f"module://{backend.__name__}"
+    Path("/tmp/sandbox_backend.py").write_text(_BACKEND, "utf-8")
+    sys.path.append("/tmp")
+    os.environ["MPLBACKEND"] = "module://sandbox_backend"
     linecache.cache[_NAME] = len(code), None, code.splitlines(True), _NAME
     try:
         exec(compile(code, _NAME, "exec"), {"__name__": "__main__"})
@@ -56,16 +57,6 @@ def _run_python(code: str) -> None:
         _send(path.read_bytes())
     if not saved:
         _show()
-
-
-def _part_of_backend(name: str) -> Any:
-    if name == "show":
-        return _show
-    if name != "FigureCanvas":
-        raise AttributeError(name)
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-
-    return FigureCanvasAgg
 
 
 def _show(*arguments: object, **options: object) -> None:

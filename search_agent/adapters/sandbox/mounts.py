@@ -12,7 +12,7 @@ from search_agent.adapters.sandbox import limits
 # Not all of /usr: a container's application, with its .env, often lives in /usr/src.
 _SYSTEM = (
     *("/bin", "/lib", "/lib32", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share"),
-    *("/usr/local/lib", "/etc/alternatives", "/etc/ld.so.cache"),
+    *("/usr/local/lib", "/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache"),
 )
 LIBRARIES = ("numpy", "pandas", "sympy", "matplotlib")
 
@@ -51,4 +51,15 @@ def mount_arguments() -> Iterator[str]:
     for path in own_paths():
         if path.exists() and not any(map(path.is_relative_to, system)):
             yield from ("--ro-bind", str(path), str(path))
-    yield from ("--dev", "/dev", "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp")
+    yield from (
+        "--dev",
+        "/dev",
+        "--remount-ro",
+        "/dev",
+        "--remount-ro",
+        "/",
+        "--dir",
+        "/tmp/work",
+        "--chdir",
+        "/tmp/work",
+    )

@@ -30,6 +30,7 @@ NO_RUNNER = (
 )
 _SCORE = 0.9
 _MOST_IMAGES = 4
+_MOST_PIXELS_A_SIDE = 6000
 _BARE_ANSWER_WORDS = 4
 _PROBLEM_CHARS = 600
 
@@ -128,8 +129,15 @@ def _images(execution: Execution) -> tuple[str, ...]:
             content = base64.b64decode(output.content)
         except ValueError:
             continue
-        images += [base64.b64encode(content).decode()] if content.startswith(b"\x89PNG\r\n\x1a\n") else []
+        images += [base64.b64encode(content).decode()] if _is_png(content) else []
     return tuple(images[:_MOST_IMAGES])
+
+
+def _is_png(content: bytes) -> bool:
+    """A whole one, of a size that a document can hold."""
+    sides = int.from_bytes(content[16:20]), int.from_bytes(content[20:24])
+    is_whole = content.startswith(b"\x89PNG\r\n\x1a\n") and content.endswith(b"IEND\xaeB`\x82")
+    return is_whole and all(0 < side <= _MOST_PIXELS_A_SIDE for side in sides)
 
 
 def _gist(problem: str) -> str:
