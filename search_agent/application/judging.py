@@ -10,6 +10,7 @@ from search_agent.domain.claims import Claim, Intent, Question
 from search_agent.domain.events import Gated
 from search_agent.domain.findings import Assessment, Finding, admit
 from search_agent.domain.passages import Passage, Quote, by_page, join_adjacent
+from search_agent.domain.research.rules import may_conflict
 from search_agent.domain.selection import authoritative_first, one_for_each_publisher
 from search_agent.domain.statements import Brief, Draft, objections_to
 from search_agent.domain.wording import polarity
@@ -88,7 +89,7 @@ class Survey:
         if not findings:
             self.drafts = await self._gatekeeper.clear(manuscript.drafts, question)
             self.conflicts = [
-                tuple(map(join_adjacent, pair)) for pair in manuscript.conflicts if _is_real(*pair)
+                tuple(map(join_adjacent, pair)) for pair in manuscript.conflicts if may_conflict(*pair)
             ]
             sides = [
                 *(draft.quotes for draft in self.drafts),
@@ -97,9 +98,3 @@ class Survey:
             pages = by_page(quote for quotes in sides for quote in quotes)
             findings = [Finding(quotes=tuple(quotes), score=_STATEMENT_SCORE) for quotes in pages]
         return Assessment(findings=tuple(findings), missing_dimensions=manuscript.missing_dimensions)
-
-
-def _is_real(first: Sequence[Quote], second: Sequence[Quote]) -> bool:
-    """A page does not disagree with itself."""
-    ours, theirs = ({quote.page.url for quote in side} for side in (first, second))
-    return bool(ours and theirs) and ours.isdisjoint(theirs)

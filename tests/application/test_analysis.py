@@ -175,6 +175,11 @@ class TestCells:
         cells = await self.cells(self.pages("The Orvel is very long."), *said, period="")
         assert cells[:2] == [("very long", None, None), ("", None, None)]
 
+    async def test_two_descriptions_are_no_dispute(self):
+        pages = self.pages("The Orvel is very long.", "The Orvel winds for days.")
+        said = ("Orvel", "very long", "very"), ("Orvel", "winds for days", "winds")
+        assert (await self.cells(pages, *said, period=""))[0] == ("very long", None, None)
+
     async def test_a_pie_with_a_slice_missing_is_drawn_as_bars(self):
         pages = self.pages("The Orvel is 120 km long.", "The Wend is 80 km long.")
         await self.cells(

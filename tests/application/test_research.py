@@ -189,6 +189,17 @@ async def test_a_disagreement_shows_both_quotes_and_a_page_does_not_dispute_itse
     )
 
 
+async def test_for_a_statement_that_cites_nothing_the_sentence_that_it_meant_stands():
+    said = [
+        {"text": "Marie Curie was born on 7 November 1867."},
+        {"text": "Marie Curie sailed around the world."},
+    ]
+    result = await world_with(outline=plan(WHERE_BORN), section={"statements": said}).research(REQUEST)
+    assert [(one.block, one.text) for one in result.statements[1:]] == [
+        ("quote", "She was born in Warsaw on 7 November 1867.")
+    ]
+
+
 async def test_a_statement_is_not_repeated_in_another_section():
     world = world_with(
         section=lambda p: {"statements": [{"text": SAYS[PRIZE][0], "sentences": numbers(p, "Nobel")}]}

@@ -93,6 +93,17 @@ def leading_drafts(sections: Sequence[Sequence[Draft]], question: Question, limi
     return list(map(shortened, firsts[:limit]))
 
 
+def may_conflict(first: Sequence[Quote], second: Sequence[Quote]) -> bool:
+    """A page does not disagree with itself, nor with one that speaks of something else."""
+    pages, words = (
+        [{quote.page.url for quote in side} for side in (first, second)],
+        [{word for quote in side for word in _words(quote)} for side in (first, second)],
+    )
+    if not (first and second and pages[0].isdisjoint(pages[1])):
+        return False
+    return first[0].language != second[0].language or not words[0].isdisjoint(words[1])
+
+
 def conflicts_among(sentences: Sequence[Quote]) -> Iterator[tuple[Quote, Quote]]:
     """Sentences of different pages that say the same of the same thing, but for one figure."""
     worded = [(one, _words(one)) for one in sentences if any(map(str.isdigit, one.text))]

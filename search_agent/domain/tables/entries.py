@@ -14,6 +14,7 @@ from search_agent.domain.text.terms import coverage, terms
 
 _SCORE = 0.8
 _MOST_CHARS = 200
+_WORDS_IN_A_NAME = 4
 
 
 class Proposal(NamedTuple):
@@ -45,10 +46,18 @@ def as_findings(entries: Sequence[Entry]) -> list[Finding]:
     best = min((_distance(entry) for entry in entries), default=0)
     kept = [entry for entry in entries if _distance(entry) == best]
     kept = [entry for entry in kept if entry.period == max(one.period for one in kept)] if best else kept
+    # Two descriptions may well both be right.
+    kept = [entry for entry in kept if _is_a_value(entry)] or kept[:1]
     return [
         Finding(quotes=entry.quotes, value=next(one for one in kept if _agree(one, entry)).text, score=_SCORE)
         for entry in kept
     ]
+
+
+def _is_a_value(entry: Entry) -> bool:
+    """A figure, a date or a name."""
+    words = entry.text.split()
+    return bool(entry.figure) or (len(words) <= _WORDS_IN_A_NAME and not any(map(str.islower, words)))
 
 
 def _distance(entry: Entry) -> int:

@@ -1,6 +1,7 @@
 """Draws a chart from its table. It needs the `analysis` extra, which only this module imports."""
 
 import io
+import logging
 import math
 import textwrap
 import threading
@@ -30,6 +31,9 @@ _LABEL_CHARS = 30
 _NOTE_CHARS = 125
 # matplotlib's settings are global.
 _drawing = threading.Lock()
+
+# It reports that the Chinese font has no bold.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def draw(chart: Chart, table: DataTable, result: Result) -> bytes:

@@ -15,7 +15,7 @@ from search_agent.interfaces.render.sources import cited_quote, describe_source
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TAGS = {"paragraph": "p", "item": "li", "quote": "blockquote", "unsourced": "aside", "code": "pre"}
-_FIGURE = re.compile(r"[≈<>]?\W{0,4}\d")
+_FIGURE = re.compile(r"\W{0,4}\d.{0,24}$")
 
 
 def to_html(result: Result) -> str:

@@ -69,7 +69,9 @@ def describe_search(search: SearchMade, language: str) -> str:
 
 def shows_leads(result: Result) -> bool:
     """Those of many open claims would bury the rest, unless nothing could be verified."""
-    is_short = result.task == "ask" and result.intent != "analysis"
+    is_short = (result.task == "ask" and result.intent != "analysis") or (
+        result.task == "research" and not result.statements
+    )
     return is_short or len(result.claims) == 1 or result.reason == "unsupported_language"
 
 

@@ -7,6 +7,7 @@ from datetime import date
 
 from search_agent.domain.passages import Quote, by_page
 from search_agent.domain.text.inert import one_line
+from search_agent.domain.text.terms import coverage, terms
 from search_agent.domain.text.tokens import estimate_tokens
 from search_agent.domain.urls import publisher_label
 
@@ -14,6 +15,7 @@ from search_agent.domain.urls import publisher_label
 _FOOTNOTE_MARK = re.compile(r"\[(\d{1,4})\]")
 _MAX_LABEL_CHARS = 110
 _MAX_CITED = 8
+_NEARLY_ALL = 0.75
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,25 @@ class Exhibits:
         """Nothing, if any number is invented: a citation that is partly made up is not trusted at all."""
         if not all(1 <= number <= len(self.sentences) for number in numbers):
             return ()
-        return tuple(self.sentences[number - 1] for number in dict.fromkeys(numbers))[:_MAX_CITED]
+        quotes = [self.sentences[number - 1] for number in dict.fromkeys(numbers)]
+        return tuple(quote for quote in quotes if not any(_heads(quote, other) for other in quotes))[
+            :_MAX_CITED
+        ]
+
+    def closest_to(self, statement: str) -> tuple[Quote, ...]:
+        """The sentence that has nearly all of its words, if there is one."""
+
+        def share(quote: Quote) -> float:
+            return coverage(
+                terms(statement, quote.language), set(terms(f"{quote.label} {quote.text}", quote.language))
+            )
+
+        sentences = (one for one in self.sentences if one.text not in one.label)
+        return (
+            (best,)
+            if (best := max(sentences, key=share, default=None)) and share(best) >= _NEARLY_ALL
+            else ()
+        )
 
 
 class PassageMessage:
@@ -59,6 +79,12 @@ def exhibit(quotes: Iterable[Quote]) -> Exhibits:
             sentences.append(sentence)
             lines.append(f"[{len(sentences)}] {plain(sentence.text)}")
     return Exhibits("\n".join(lines), sentences)
+
+
+def _heads(line: Quote, quote: Quote) -> bool:
+    """A quote brings its own title, heading and table header along."""
+    above = quote.page.title, quote.page.heading_at(quote.start), quote.page.table_header_at(quote.start)
+    return line.page.key == quote.page.key and line.text in above and quote.text not in above
 
 
 def _fitted(passages: Sequence[Sequence[Quote]], tokens: int) -> Exhibits:

@@ -71,9 +71,18 @@ class LlmWriter:
         label = f"Request: {plain(brief.request)[:_REQUEST_CHARS]}\nQuestion" if brief.request else "Question"
         message = PassageMessage(passages, brief.question.text, brief.question.today, label)
         reply = await self._asker.ask(step, message)
+        drafts = self._drafts(reply.statements, message.shown)
+        if brief.request:
+            # A small model often cites nothing. Its words are not used then, but the sentence that it meant is.
+            drafts = tuple(
+                Draft(quotes=meant)
+                if not one.quotes and (meant := message.shown.closest_to(one.text))
+                else one
+                for one in drafts
+            )
         conflicts = reply.conflicts if isinstance(reply, SectionReply) else ()
         return Manuscript(
-            drafts=self._drafts(reply.statements, message.shown)[: brief.statements],
+            drafts=drafts[: brief.statements],
             conflicts=tuple(
                 (message.shown.cited(one.first), message.shown.cited(one.second)) for one in conflicts
             ),
