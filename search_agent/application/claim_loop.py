@@ -48,6 +48,8 @@ class Inquiry:
     traces_origins: bool = False
     """Whether to look for the site of whoever the evidence credits."""
     ignores: Callable[[Page], bool] | None = None
+    iterations: int | None = None
+    """In place of the usual number."""
 
 
 class ClaimLoop:
@@ -150,7 +152,7 @@ class ClaimLoop:
             judged.update(passage.place for passage in passages)
             return await self._judge(dossier, passages, inquiry)
 
-        for iteration in range(self._tuning.max_iterations):
+        for iteration in range(inquiry.iterations or self._tuning.max_iterations):
             known = len(judged)
             if iteration:
                 await self._gather(dossier, self._refined_queries(dossier, ruling, inquiry), inquiry)

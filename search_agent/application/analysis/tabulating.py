@@ -137,7 +137,9 @@ class Tabulator:
         for column in columns:
             claim, ending = self._claim(f"{label}: {column.name}", [f"{label} {column.name}"]), whole
             if column in reader.missing and len(columns) > 1 and whole.reason in _WORTH_ANOTHER_SEARCH:
-                ending = await self._bench.loop.settle(claim, self._inquiry(replace(reader, wanted=[column])))
+                # The row's own second round has refined the search already.
+                inquiry = replace(self._inquiry(replace(reader, wanted=[column])), iterations=1)
+                ending = await self._bench.loop.settle(claim, inquiry)
             assessment = Assessment(findings=tuple(as_findings(entries[column])))
             ruling = rule(claim, assessment, self._bench.authority, self._bench.tuning)
             why = {"reason": ending.reason, "detail": ending.detail} if ruling.is_open else {}

@@ -89,7 +89,11 @@ def leading_drafts(sections: Sequence[Sequence[Draft]], question: Question, limi
         )
         return draft if draft.text else Draft(quotes=(closest,))
 
-    firsts = [section[0] for section in sections] if len(sections) > 1 else sections[0][: limit // 2]
+    firsts = (
+        [section[0] for section in sections]
+        if len(sections) > 1
+        else sections[0][: min(limit, len(sections[0])) // 2]
+    )
     return list(map(shortened, firsts[:limit]))
 
 

@@ -34,7 +34,10 @@ class RuleResearcher:
             [(" ".join(text for text, _ in parts[limit - 1 :]), "")] if parts[limit:] else parts[limit - 1 :]
         )
         topics = [_topic(text, heading, question.language) for text, heading in parts]
-        return Outline(topics=tuple(unasked(topics, (), question.language) or topics[:1]))
+        return Outline(
+            title=_capitalised(_subject(question.text)),
+            topics=tuple(unasked(topics, (), question.language) or topics[:1]),
+        )
 
     async def route(self, question: Question, given: Sequence[str]) -> Outline:
         """A bare heading such as "History" is about the request's subject."""
@@ -44,7 +47,7 @@ class RuleResearcher:
         for text in given:
             is_bare = not text.endswith(("?", "？")) and named.isdisjoint(keywords(text.lower(), language))
             topics.append(_topic(f"{subject}: {text}" if is_bare else text, text, language))
-        return Outline(topics=tuple(topics))
+        return Outline(title=_capitalised(subject), topics=tuple(topics))
 
     async def follow_ups(
         self, question: Question, found: Mapping[str, Sequence[str]], limit: int
@@ -79,4 +82,9 @@ def _parts(request: str) -> list[tuple[str, str]]:
 
 
 def _topic(text: str, heading: str, language: str) -> Topic:
-    return Topic(question=text, heading=heading, queries=(" ".join(keywords(text, language)),))
+    return Topic(question=text, heading=_capitalised(heading), queries=(" ".join(keywords(text, language)),))
+
+
+def _capitalised(text: str) -> str:
+    """But not a name in code, such as `os.path`."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text

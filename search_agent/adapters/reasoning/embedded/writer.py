@@ -1,13 +1,14 @@
 """Writes nothing of its own: a survey is a digest of the most relevant quotes."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from search_agent.adapters.reasoning.embedded.models import Models
 from search_agent.adapters.threads import run_detached
 from search_agent.domain.claims import Question
 from search_agent.domain.gate import Objection
 from search_agent.domain.independence import is_copy
-from search_agent.domain.passages import Passage, Quote, by_page
+from search_agent.domain.passages import Passage, Quote, Span, by_page
 from search_agent.domain.research.rules import conflicts_among
 from search_agent.domain.selection import overview
 from search_agent.domain.statements import Brief, Draft, Manuscript
@@ -47,6 +48,7 @@ class QuoteWriter:
 
     def _digest(self, brief: Brief) -> list[Quote]:
         passages = [one.without_heading for one in brief.passages if _is_prose(one)]
+        passages = list(filter(None, map(_whole_sentences, passages))) if brief.request else passages
         question, limit = brief.question, brief.statements or self._tuning.digest_quotes
         if not names_a_subject(question.text, question.language):
             return [match.passage for match in overview(passages, limit)]
@@ -64,6 +66,20 @@ class QuoteWriter:
 def _is_prose(passage: Passage) -> bool:
     """Rows of a table cannot be read once they are run together."""
     return len(passage.text.split()) >= _MIN_WORDS and not passage.page.table_at(passage.start)
+
+
+def _whole_sentences(passage: Passage) -> Passage | None:
+    """Its longest stretch without code, labels and pieces of lists, which cannot be read out of place."""
+
+    def is_whole(span: Span) -> bool:
+        text = passage.page.text[span[0] : span[1]]
+        return not text[0].islower() and text.rstrip('"”)').endswith(".")
+
+    stretches = (tuple(spans) for whole, spans in groupby(passage.spans, is_whole) if whole)
+    if not (spans := max(stretches, key=lambda spans: spans[-1][1] - spans[0][0], default=None)):
+        return None
+    cut = passage.model_copy(update={"start": spans[0][0], "end": spans[-1][1], "spans": spans})
+    return cut if _is_prose(cut) else None
 
 
 def _topic(question: Question) -> str:

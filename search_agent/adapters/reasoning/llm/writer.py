@@ -73,7 +73,7 @@ class LlmWriter:
         reply = await self._asker.ask(step, message)
         drafts = self._drafts(reply.statements, message.shown)
         if brief.request:
-            # A small model often cites nothing. Its words are not used then, but the sentence that it meant is.
+            # A small model often cites nothing. Then the sentence that it meant stands, not its words.
             drafts = tuple(
                 Draft(quotes=meant)
                 if not one.quotes and (meant := message.shown.closest_to(one.text))
