@@ -23,10 +23,34 @@ _CONSTANTS = (
     0.25, 0.5, 0.75, 16, 24, 25, 30, 32, 50, 52, 60, 75, 90, 180, 360, 365, 365.25, 1440, 3600, 86400,
     math.pi, math.e, 3.14, 3.1416, 3.14159, 1.96,
     1.8, 273.15, 2.54, 0.0254, 0.3048, 3.28084, 5280, 1.609, 1.60934, 1.609344, 1609.344, 0.621371, 3.6,
-    0.453592, 0.45359237, 2.20462, 3.78541, 2.58999, 2.589988,
+    9.8, 9.81, 0.4536, 0.453592, 0.45359237, 2.20462, 3.78541, 2.58999, 2.589988,
 )  # fmt: skip
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _FORMAT = re.compile(r"\{[^{}]*\}|%[-+ 0,]*\d*\.?\d*[a-z]")
+_COMPUTES_NOTHING = (ast.Module, ast.Expr, ast.Call, ast.Name, ast.Load, ast.Constant, ast.JoinedStr)
+_STATISTICS = (
+    "mean",
+    "median",
+    "correlation",
+    "standard",
+    "variance",
+    "solution",
+    "solutions",
+    "roots",
+    "none",
+)
+_NO_DATA = (
+    "rotation",
+    "alpha",
+    "figsize",
+    "dpi",
+    "fontsize",
+    "linewidth",
+    "bins",
+    "quantile",
+    "percentile",
+    "linspace",
+)
 _WORDS = ("name", "link", "marker", "quotation")
 
 
@@ -88,11 +112,13 @@ def problem_in_code(code: str, request: str, data: Data, language: str) -> str:
             tree = ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return f"SyntaxError: {error}"
-    if data and any(
-        isinstance(node, ast.Name) and node.id == "table" and isinstance(node.ctx, ast.Store)
+    if data and any(map(_replaces_the_table, ast.walk(tree))):
+        return "It assigns to `table`, which is given."
+    if all(
+        isinstance(node, _COMPUTES_NOTHING) and getattr(node, "id", "print") == "print"
         for node in ast.walk(tree)
     ):
-        return "It assigns to `table`, which is given."
+        return "It only prints what was typed into it. Compute the result."
     allowed = [*_CONSTANTS, *_given_numbers(request, data, language)]
     strangers = [number for number in _literals(tree, language) if not _is_among(number, allowed)]
     if strangers:
@@ -112,15 +138,33 @@ def problem_in_output(lines: Sequence[str], request: str, data: Data, language: 
         return "It printed nothing."
     if len(lines) > MOST_LINES or max(map(len, lines)) > _LONGEST_LINE:
         return "It printed too much; print only the results."
-    if any(re.search(r"\b(?:nan|inf|None)\b", line) for line in lines):
+    if any(re.search(r"\b(?:nan|inf|None(?! of))\b", line) for line in lines):
         return "It printed nan, inf or None; leave unknown cells out."
     given = [Ground(quote=f"{request}\n{_words_of(data)}", language=language)]
     # The words are the model's own, and only the figures are computed.
-    faults = (fault for line in lines for fault in objections(line, language, given) if fault.kind in _WORDS)
-    unknown = list(dict.fromkeys(fault.text for fault in faults if len(fault.text) > 1))
-    return (
-        f"It printed what neither the table nor the request has: {'; '.join(unknown[:5])}." if unknown else ""
-    )
+    unknown = [
+        fault.text
+        for line in lines
+        for fault in objections(line, language, given)
+        if fault.kind in _WORDS and not _is_notation(fault.text, line)
+    ]
+    shown = "; ".join(list(dict.fromkeys(unknown))[:5])
+    return f"It printed what neither the table nor the request has: {shown}." if unknown else ""
+
+
+def _is_notation(words: str, line: str) -> bool:
+    """A list of roots, a symbol, a function, an abbreviation such as CAGR, or the label of a result."""
+    label = re.match(r"([^:=.]{1,50})[:=] ?\W{0,3}\w", line)
+    is_label = label and words in label[1]
+    is_symbolic = re.fullmatch(r"\[\d+(?:, \d+)+\]|[A-Z]{1,4}\d?", words) or f"{words}(" in line
+    return bool(is_label or is_symbolic) or words.split()[0].lower() in _STATISTICS
+
+
+def _replaces_the_table(node: ast.AST) -> bool:
+    """It may be sorted or filtered."""
+    if not isinstance(node, ast.Assign) or not any(getattr(one, "id", "") == "table" for one in node.targets):
+        return False
+    return not any(getattr(one, "id", "") == "table" for one in ast.walk(node.value))
 
 
 def _words_of(data: Data) -> str:
@@ -135,13 +179,15 @@ def _given_numbers(request: str, data: Data, language: str) -> Iterator[float]:
     yield from (value for row in data for value in row.values() if isinstance(value, int | float))
     for quantity in figures.quantities:
         yield (value := _as_float(quantity.value))
+        # Centimetres as metres, and years as months.
+        yield from (value / 100, value * 12) if quantity.unit in ("cm", "year") else ()
         yield from (value / 100, 1 + value / 100, 1 - value / 100) if quantity.unit == "%" else ()
 
 
 def _literals(tree: ast.AST, language: str) -> Iterator[float]:
     """Those in strings too, but not the digits of a format."""
     specs = (node.format_spec for node in ast.walk(tree) if isinstance(node, ast.FormattedValue))
-    formats = {id(part) for spec in specs if spec for part in ast.walk(spec)}
+    formats = {id(part) for spec in (*specs, *_settings(tree)) if spec for part in ast.walk(spec)}
     for node in ast.walk(tree):
         if not isinstance(node, ast.Constant) or id(node) in formats:
             continue
@@ -153,6 +199,17 @@ def _literals(tree: ast.AST, language: str) -> Iterator[float]:
             )
             figures = read_figures(text, language)
             yield from (*figures.years, *(_as_float(quantity.value) for quantity in figures.asserted))
+
+
+def _settings(tree: ast.AST) -> Iterator[ast.AST]:
+    """How a figure looks, how long a rule is, and which quantile is meant."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.keyword) and node.arg in _NO_DATA:
+            yield node.value
+        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _NO_DATA:
+            yield from node.args[-1:]
+        elif isinstance(node, ast.BinOp) and isinstance(getattr(node.left, "value", None), str):
+            yield from [node.right] if isinstance(node.op, ast.Mult) else ()
 
 
 def _is_among(number: float, allowed: Sequence[float]) -> bool:

@@ -5,7 +5,7 @@ HEADINGS = ("summary", "part", "figures", "disagreements", "open_questions")
 REPORT_PHRASES: dict[str, tuple[str, ...]] = {
     "summary": ("Summary", "Кратко", "Resumo", "Resumen", "摘要"),
     "part": ("Further findings", "Другие сведения", "Outros achados", "Otros hallazgos", "其他发现"),
-    "figures": ("The figures", "Данные", "Os números", "Las cifras", "数据"),
+    "figures": ("The data", "Данные", "Os dados", "Los datos", "数据"),
     "disagreements": ("Disagreements", "Расхождения", "Divergências", "Discrepancias", "分歧"),
     "open_questions": (
         "What could not be established",

@@ -205,8 +205,9 @@ class TestCalculation:
     @pytest.mark.parametrize(
         ("first", "told", "runs"),
         [
-            ("print(397.8)", "neither in the table nor in the request: 397.8", 1),
-            ('print("It is 397.8.")', "397.8", 1),
+            ("x = 397.8\nprint(x)", "neither in the table nor in the request: 397.8", 1),
+            ('print("It is 397.8 of", 2340 * 1)', "397.8", 1),
+            ('print("It is about 100.")', "only prints what was typed", 1),
             ("print(2340 *", "SyntaxError", 1),
             ("print(2340 / 0)", "ZeroDivisionError", 2),
             ("x = 2340", "printed nothing", 2),

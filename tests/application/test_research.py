@@ -90,6 +90,12 @@ async def test_nothing_unbacked_reaches_a_title_heading_or_summary():
     assert not re.search("1903|Acme|Paris|1868|flew", shown) and result.title == REQUEST
 
 
+@pytest.mark.parametrize("heading", ["The three births", "Chemist by training"])
+async def test_a_count_or_a_first_capital_does_not_cost_a_heading(heading):
+    outline = {"sections": [{"heading": heading, "question": WHERE_BORN}]}
+    assert heading in headings(await world_with(outline=outline).research(REQUEST))
+
+
 @pytest.mark.parametrize(
     ("bad", "told"),
     [

@@ -13,6 +13,7 @@ from search_agent.domain.text.tokens import estimate_tokens
         ("What does Война и мир mean in the title of the novel?", "en"),
         ("OSLO - The mayor resigned.", "en"),
         ("In 1986, O'Neal married.", "en"),
+        ("Solve x + y = 10, x - y = 2", "en"),
         ("Когда вышел Python 3.11?", "ru"),
         ("Коли з'явився цей закон і хто його підписав?", "uk"),
         ("Qual é a capital da Austrália?", "pt"),

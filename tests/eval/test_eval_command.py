@@ -7,6 +7,7 @@ import pytest
 from search_agent import SearchAgent
 from search_agent.eval.__main__ import run as compare
 from search_agent.eval.saved import load_evaluation
+from tests.support.llm_server import LlmServer
 from tests.support.world import BORN_IN_WARSAW, CURIE, WHERE_BORN, by_question, finds
 
 ROOT = Path(__file__).parents[2]
@@ -101,6 +102,17 @@ def test_passages_are_measured_without_any_model(cli):
 def test_a_model_can_grade(cli):
     cli.with_model(judge=WRONG_ONCE, grade={"grade": "right"})
     assert figures(cli("eval", "set", "--grader", "--eval-no-save", "--json"))["graded_precision"] == 1
+
+
+def test_the_grader_s_server_does_not_get_the_tested_model_s_key(cli, serve):
+    grader = LlmServer(serve, lambda chat: {"grade": "right"})
+    cli.with_model(judge=WRONG_ONCE)
+    cli.set(LLM_API_KEY="sk-of-the-tested-model", GRADER_LLM_BASE_URL=grader.base_url)
+    cli.set(GRADER_LLM_MODEL=grader.model)
+    cli("eval", "set", "--grader", "--eval-no-save")
+    assert grader.chats
+    assert "sk-of-the-tested-model" in str(cli.llm.server.requests[0].headers)
+    assert not any("sk-of-the-tested-model" in str(one.headers) for one in grader.server.requests)
 
 
 def test_another_file_is_not_overwritten(cli):

@@ -86,7 +86,8 @@ def test_the_list_says_where_each_is_from_and_what_it_needs(cli, install):
     install(EVERY_KIND)
     ran = cli("plugins", "-v")
     lines = [" ".join(line.split()) for line in ran.out.splitlines()]
-    assert (ran.code, lines[-2:]) == (0, ["Code runners (CODE_RUNNER)", "acme acme-plugin 1.2 ready"])
+    assert ran.code == 0
+    assert "acme acme-plugin 1.2 ready" in lines[lines.index("Code runners (CODE_RUNNER)") :]
     at = lines.index("acme acme-plugin 1.2 not ready: ACME_KEY is not set.")
     assert lines[at + 1] == "ACME_DEPTH, ACME_KEY"
     assert {"searxng built in ready", "brave built in not ready: BRAVE_API_KEY is not set."} <= set(lines)

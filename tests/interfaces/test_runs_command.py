@@ -98,7 +98,7 @@ def test_deleting(cli, run_id):
     [
         (["runs", "show", "../../etc"], "There is no run"),
         (["runs", "delete"], "or give --all"),
-        (["runs", "export", "last", "--format", "pdf"], "receipt"),
+        (["runs", "export", "last", "--format", "rtf"], "no format 'rtf'"),
         (["runs", "export", "last", "--out", "no/such/folder.json"], "cannot be written"),
         (["runs", "export", "last", "--out", "."], "cannot be written"),
         (["runs", "resume", "last", "--max-seconds", "0"], "--max-seconds"),

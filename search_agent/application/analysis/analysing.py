@@ -114,16 +114,22 @@ class Analysis:
             asked_in(self.question.text, self.question.periods, self.question.language),
         )
         sides = (side for row in rows for slot in row.slots for side in slot.sides)
-        grounds = [asked, *(quote.ground for side in sides for quote in side.quotes)]
-        columns = [
-            column
-            if is_fit_label(column.measure, grounds, self.question)
-            else column.model_copy(update={"measure": "?" * place})
-            for place, column in enumerate(self.plan.columns, 1)
-        ]
-        return self.plan.row_label if is_fit_label(
-            self.plan.row_label, grounds, self.question
-        ) else "", columns
+        quotes = [quote for side in sides for quote in side.quotes]
+
+        def backed(label: str) -> str:
+            words = [word for word in label.split() if is_fit_label(word, quotes, asked, self.question)]
+            fitting = (
+                one for one in (label, " ".join(words)) if is_fit_label(one, quotes, asked, self.question)
+            )
+            return next(fitting, "")
+
+        columns: list[Column] = []
+        for column in self.plan.columns:
+            named = column.model_copy(update={"measure": backed(column.measure) or "?"})
+            while named.name in (one.name for one in columns):
+                named = named.model_copy(update={"measure": f"{named.measure}?"})
+            columns.append(named)
+        return backed(self.plan.row_label), columns
 
     def _emit(self, statements: Sequence[Statement | None]) -> None:
         for statement in filter(None, statements):

@@ -1,7 +1,7 @@
 """Gathers a table through the claim loop: first its list, then each row, then each cell that is missing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from search_agent.application.bench import Bench
@@ -31,7 +31,7 @@ class _Lister:
     items: list[Finding] = field(default_factory=list)
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
-        assessment = await self.analyst.items(claim, passages, self.limit)
+        assessment = await self.analyst.items(claim, _in_likely_language(passages, question), self.limit)
         named = (one for one in assessment.findings if states(one.value, one.quotes, question))
         items = list({fold(one.value): one for one in named}.values())[: self.limit]
         # Two lists may rank by different things, so they are not mixed.
@@ -50,6 +50,7 @@ class _Lister:
 class _RowReader:
     analyst: Analyst
     row: str
+    others: Sequence[str]
     wanted: Sequence[Column]
     entries: dict[Column, list[Entry]]
     read: set[tuple[str, int, int]]
@@ -63,9 +64,11 @@ class _RowReader:
         columns, best = self.missing, {passage.place for passage in passages[: self.deciding]}
         if not self.read >= best:
             self.read |= best
-            for proposal in await self.analyst.cells(claim, self.row, columns, passages):
+            for proposal in await self.analyst.cells(
+                claim, self.row, columns, _in_likely_language(passages, question)
+            ):
                 column = columns[proposal.column]
-                self.entries[column] += admit_entries(proposal, self.row, column, question)
+                self.entries[column] += admit_entries(proposal, self.row, self.others, column, question)
         if missing := self.missing:
             return Assessment(missing_dimensions=tuple(column.name for column in missing))
         return Assessment(findings=tuple(as_findings(self.entries[self.wanted[0]][:1])))
@@ -94,9 +97,7 @@ class Tabulator:
         listing, items = None, dict.fromkeys(plan.rows[:limit], tuple[Quote, ...]())
         if not items or not all(map(self._is_given, items)):
             listing, items = await self._list(plan, limit)
-        rows = await asyncio.gather(
-            *(self._row(label, quotes, plan.columns) for label, quotes in items.items())
-        )
+        rows = await asyncio.gather(*(self._row(label, items, plan.columns) for label in items))
         return Gathered(rows, listing)
 
     def _is_given(self, row: str) -> bool:
@@ -123,10 +124,13 @@ class Tabulator:
             self._linked.append(Reading(page.url, page, passages))
         return ruling, {item.value: item.quotes for item in lister.items}
 
-    async def _row(self, label: str, quotes: tuple[Quote, ...], columns: Sequence[Column]) -> FoundRow:
+    async def _row(
+        self, label: str, items: Mapping[str, tuple[Quote, ...]], columns: Sequence[Column]
+    ) -> FoundRow:
+        others = [other for other in items if other != label]
         entries: dict[Column, list[Entry]] = {column: [] for column in columns}
         reader = _RowReader(
-            self._analyst, label, columns, entries, set(), self._bench.tuning.deciding_passages
+            self._analyst, label, others, columns, entries, set(), self._bench.tuning.deciding_passages
         )
         words = dict.fromkeys(word for column in columns for word in (column.measure, column.period) if word)
         queries = list(dict.fromkeys(f"{label} {column.measure}" for column in columns))
@@ -144,7 +148,7 @@ class Tabulator:
             ruling = rule(claim, assessment, self._bench.authority, self._bench.tuning)
             why = {"reason": ending.reason, "detail": ending.detail} if ruling.is_open else {}
             slots.append(Slot(ruling.model_copy(update=why), entries[column]))
-        return FoundRow(label, quotes, slots)
+        return FoundRow(label, items[label], slots)
 
     def _claim(self, text: str, queries: Sequence[str]) -> Claim:
         # A table is of set periods, so neither a date filter nor a newer page may decide a cell.
@@ -159,3 +163,9 @@ class Tabulator:
         return Inquiry(
             question=self._question, judge=judge, passages=passages, linked=self._linked, broad=True
         )
+
+
+def _in_likely_language(passages: Sequence[Passage], question: Question) -> list[Passage]:
+    """A page that is all table shows no language, and yet its 1.230 must be read in one."""
+    languages = {one.page.key: detect_language(one.page.text, question.language) for one in passages}
+    return [one.model_copy(update={"language": languages[one.page.key]}) for one in passages]

@@ -6,6 +6,7 @@ from search_agent.application.research.sections import Section
 from search_agent.domain.answer import Answer
 from search_agent.domain.claims import Question
 from search_agent.domain.events import EventSink, Stated
+from search_agent.domain.gate import Ground
 from search_agent.domain.passages import Quote, join_adjacent
 from search_agent.domain.phrases import phrase
 from search_agent.domain.research.rules import asked_in, is_fit_label, repeats
@@ -35,20 +36,23 @@ class ReportWriter:
             section.computed.register(answer, None)
         self._conflicts += section.conflicts
         drafts = self._unsaid(section.drafts)
+        heading = section.topic.heading
+        if not is_fit_label(
+            heading, [quote for one in drafts for quote in one.quotes], self._asked, self._question
+        ):
+            heading = heading and section.topic.question
         if section.unsourced:
-            self._heading(answer, section.topic.heading, 2, ())
+            self._heading(answer, heading, 2, ())
             answer.without_source(section.unsourced)
         elif ruling and ruling.verdict == "contradicted":
             quotes = ruling.positions[0].findings[0].quotes
-            self._heading(answer, section.topic.heading, 2, quotes)
+            self._heading(answer, heading, 2, quotes)
             answer.note(f"“{without_links(section.topic.question)}”", phrase("contradicted", answer.language))
             self._tell(answer.state(quote.text, [quote], "quote", "contradicts") for quote in quotes)
         elif drafts:
-            if section.topic.heading or not self._is_digest:
-                self._heading(answer, section.topic.heading, 2, [q for draft in drafts for q in draft.quotes])
-            self._state(
-                answer, drafts, level=(3 if section.topic.heading else 2) if self._is_digest else None
-            )
+            if heading or not self._is_digest:
+                self._heading(answer, heading, 2, [q for draft in drafts for q in draft.quotes])
+            self._state(answer, drafts, level=(3 if heading else 2) if self._is_digest else None)
             self.written.append(drafts)
 
     def close(self, title: str, summary: Sequence[Draft], unsettled: Sequence[Ruling]) -> str:
@@ -60,11 +64,8 @@ class ReportWriter:
         for ruling in unsettled:
             answer.item(f"“{without_links(ruling.claim.text)}”", phrase(ruling.reason, language))
         front = Answer(language, answer.citations)
-        grounds = [
-            self._asked,
-            *(quote.ground for drafts in self.written for one in drafts for quote in one.quotes),
-        ]
-        title = title if is_fit_label(title, grounds, self._question) else self._question.text
+        quotes = [quote for drafts in self.written for one in drafts for quote in one.quotes]
+        title = title if is_fit_label(title, quotes, self._asked, self._question) else self._question.text
         front.heading(title, 1)
         if self._is_digest and self.written:
             front.note(phrase("digest", language))
@@ -83,16 +84,17 @@ class ReportWriter:
 
     def _heading(self, answer: Answer, text: str, level: int, quotes: Sequence[Quote]) -> None:
         """It is a statement if its section's quotes bear it out. It may also repeat the user's words."""
-        grounds = [quote.ground for quote in quotes]
-        if grounds and is_fit_label(text, grounds, self._question):
-            alone = next(
-                ([one] for one in quotes if is_fit_label(text, [one.ground], self._question)), quotes
-            )
+
+        def fits(label: str, cited: Sequence[Quote], asked: Ground | None = None) -> bool:
+            return is_fit_label(label, cited, asked, self._question)
+
+        if quotes and fits(text, quotes):
+            alone = next(([one] for one in quotes if fits(text, [one])), quotes)
             self._tell([answer.heading(text, level, alone)])
         else:
             # A page's own heading is evidence, and says more than a fixed phrase.
-            labels = (text, *(quote.label.rpartition(" — ")[2] for quote in quotes[:1]))
-            fitting = (one for one in labels if is_fit_label(one, [self._asked, *grounds], self._question))
+            labels = (text, *(_own_heading(quote) for quote in quotes[:1]))
+            fitting = (one for one in labels if fits(one, quotes, self._asked))
             answer.heading(next(fitting, phrase("part", answer.language)), level)
 
     def _state(self, answer: Answer, drafts: Sequence[Draft], level: int | None) -> None:
@@ -109,7 +111,8 @@ class ReportWriter:
             in_paragraph = 0
             for quote in join_adjacent(draft.quotes):
                 if level and quote.label not in ("", label):
-                    self._heading(answer, (label := quote.label).rpartition(" — ")[2], level, [quote])
+                    label = quote.label
+                    self._heading(answer, _own_heading(quote), level, [quote])
                 self._tell([answer.state(quote.text, [quote], "quote", "supports")])
 
     def _disagreements(self) -> None:
@@ -127,3 +130,7 @@ class ReportWriter:
     def _tell(self, statements: Iterable[Statement | None]) -> None:
         for statement in filter(None, statements):
             self._emit(Stated(statement=statement))
+
+
+def _own_heading(quote: Quote) -> str:
+    return quote.page.heading_at(quote.start).rpartition(" > ")[2] or quote.page.title

@@ -83,8 +83,7 @@ class _Gate:
             yield from min(([one for one in each if one.kind in ASSERTED_VALUES] for each in found), key=len)
 
     def on_label(self, text: str, evidence: Iterable[str]) -> Sequence[Objection]:
-        grounds = [quote.ground for quote in self._cited(evidence)]
-        return label_objections(text, grounds, self._result.language, self._periods)
+        return label_objections(text, self._cited(evidence), None, self._result.language, self._periods)
 
     def on_any_label(self, text: str) -> Sequence[Objection]:
         """One that may repeat the user's words, or a year that the table was asked for."""
@@ -93,11 +92,11 @@ class _Gate:
         asked = asked_in(
             "\n".join((result.query, result.interpreted_query, *periods)), self._periods, result.language
         )
-        grounds = [asked, *(quote.ground for quote in self._quotes.values())]
+        quotes = list(self._quotes.values())
         return (
             ()
             if text in one_line(asked.quote)
-            else label_objections(text, grounds, result.language, self._periods)
+            else label_objections(text, quotes, asked, result.language, self._periods)
         )
 
     def on_values(self, table: DataTable) -> Iterator[Objection]:
@@ -106,7 +105,12 @@ class _Gate:
             for column, cell in zip(table.columns, row.cells, strict=True):
                 if cell.value is None:
                     continue
-                unit, figures = read_unit(column.unit), figures_like(cell.text, self._cited(cell.evidence))
+                cited, language = self._cited(cell.evidence), detect_language(self._result.query)
+                cited += [
+                    one.model_copy(update={"language": detect_language(one.page.text, language)})
+                    for one in cited
+                ]
+                unit, figures = read_unit(column.unit), figures_like(cell.text, cited)
                 values = (converted(one.value, one.unit or unit, unit) for one in figures)
                 if not any(value is not None and math.isclose(value, cell.value) for value in values):
                     yield Objection(kind="cell", text=f"{row.label}, {column.name}: {cell.value:g}")

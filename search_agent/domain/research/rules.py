@@ -10,6 +10,7 @@ from search_agent.domain.independence import is_copy
 from search_agent.domain.passages import Quote
 from search_agent.domain.statements import Draft
 from search_agent.domain.text.figures import read_figures
+from search_agent.domain.text.function_words import word_set
 from search_agent.domain.text.language import detect_language
 from search_agent.domain.text.names import find_names
 from search_agent.domain.text.references import find_links, find_markers
@@ -20,6 +21,15 @@ from search_agent.domain.text.terms import coverage, terms
 _SAME_WORDS = 0.8
 _FEWEST_WORDS = 3
 _LONGEST_LABEL = 120
+_LARGEST_COUNT = 10
+_LABEL_WORDS = word_set("""
+    advantages analysis annual approach approaches area average background benefits category causes
+    challenges city company comparison conclusion conclusions context cost costs country definition
+    differences drawbacks economic effects evidence examples features findings future growth history impact
+    implications introduction item key limitations meaning method methods name nominal option origins
+    outlook overview performance population price product rate region results revenue risks share size
+    status sum summary timeline total trends type value year
+""")
 
 
 def relevance(claim: Claim, present: Collection[str], language: str) -> float:
@@ -29,13 +39,32 @@ def relevance(claim: Claim, present: Collection[str], language: str) -> float:
 
 
 def label_objections(
-    label: str, grounds: Sequence[Ground], language: str, periods: Sequence[Period]
+    label: str, quotes: Sequence[Quote], asked: Ground | None, language: str, periods: Sequence[Period]
 ) -> list[Objection]:
     """A heading or a column's name states nothing, so its words are free; its names and figures are not."""
-    found = objections(
-        f"{label}: that is the subject here.", detect_language(label, language), grounds, periods
+    language = detect_language(label, language)
+    grounds = [*filter(None, [asked]), *{quote.place: quote.ground for quote in quotes}.values()]
+    # Its first capital makes no name of a word that its sources write without one.
+    first = re.match(r"[^\W\d]*", label)
+    plain = re.compile(rf"\b{re.escape(first[0].lower() if first else '')}")
+    if (
+        first
+        and first[0]
+        and any(map(plain.search, {quote.page.key: quote.page.text for quote in quotes}.values()))
+    ):
+        label = label[:1].lower() + label[1:]
+    label = re.sub(
+        r"[A-Z][a-z]+", lambda word: word[0].lower() if word[0].lower() in _LABEL_WORDS else word[0], label
     )
-    return [one for one in found if one.kind != "unrelated"]
+    found = objections(f"{label}: that is the subject here.", language, grounds, periods)
+    return [one for one in found if one.kind != "unrelated" and not _is_a_count(one, language)]
+
+
+def _is_a_count(objection: Objection, language: str) -> bool:
+    """As in "The three approaches"."""
+    figures = read_figures(objection.text, language).quantities if objection.kind == "number" else ()
+    is_a_word = not any(map(str.isdigit, objection.text))
+    return is_a_word and any(one.value <= _LARGEST_COUNT and not one.unit for one in figures)
 
 
 def asked_in(request: str, periods: Sequence[Period], language: str) -> Ground:
@@ -44,9 +73,9 @@ def asked_in(request: str, periods: Sequence[Period], language: str) -> Ground:
     return Ground(quote=f"{request}\n{years}", language=detect_language(request, language))
 
 
-def is_fit_label(label: str, grounds: Sequence[Ground], question: Question) -> bool:
+def is_fit_label(label: str, quotes: Sequence[Quote], asked: Ground | None, question: Question) -> bool:
     is_short = 0 < len(label.strip()) <= _LONGEST_LABEL
-    return is_short and not label_objections(label, grounds, question.answer_language, question.periods)
+    return is_short and not label_objections(label, quotes, asked, question.answer_language, question.periods)
 
 
 def without_facts(text: str, language: str) -> str:

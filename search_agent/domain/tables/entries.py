@@ -1,18 +1,22 @@
 """What a source gives for one cell, and the check that it must pass before it counts."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from search_agent.domain.claims import Question
 from search_agent.domain.findings import Finding, states
 from search_agent.domain.gate import objections
+from search_agent.domain.pages import CELL_BAR
 from search_agent.domain.passages import Quote, by_page, join_adjacent
 from search_agent.domain.tables.conversion import converted
-from search_agent.domain.tables.figures import Figure, figures_like, is_a_figure, years_in
+from search_agent.domain.tables.figures import Figure, figures_like, is_a_figure
+from search_agent.domain.tables.headers import without_notes, years_in
 from search_agent.domain.tables.model import Column, Flag
-from search_agent.domain.text.terms import coverage, terms
+from search_agent.domain.text.terms import coverage, fold, terms
 
 _SCORE = 0.8
+_PLACEHOLDER = re.compile(r"\W*(?:n\W?[ad]|unknown|no data|null)?\W*", re.IGNORECASE)
 _MOST_CHARS = 200
 _WORDS_IN_A_NAME = 4
 
@@ -34,11 +38,15 @@ class Entry(NamedTuple):
     quotes: tuple[Quote, ...]
 
 
-def admit_entries(proposal: Proposal, row: str, column: Column, question: Question) -> list[Entry]:
-    """One for each page whose quotes hold the value, and name the row."""
-    pages = (join_adjacent(quotes) for quotes in by_page(proposal.quotes))
-    entries = (_entry(proposal, quotes, row, column, question) for quotes in pages)
-    return [entry for entry in entries if entry and _names(row, entry.quotes, question)]
+def admit_entries(
+    proposal: Proposal, row: str, others: Sequence[str], column: Column, question: Question
+) -> list[Entry]:
+    """One for each page whose quotes hold the value, and name the row. `others` are the other rows."""
+    if _PLACEHOLDER.fullmatch(without_notes(proposal.value)):
+        return []
+    pages = [join_adjacent(quotes) for quotes in by_page(proposal.quotes)]
+    named = (quotes for quotes in pages if _names(row, quotes, question))
+    return list(filter(None, (_entry(proposal, quotes, row, others, column, question) for quotes in named)))
 
 
 def as_findings(entries: Sequence[Entry]) -> list[Finding]:
@@ -76,22 +84,45 @@ def _agree(first: Entry, second: Entry) -> bool:
 
 
 def _entry(
-    proposal: Proposal, quotes: tuple[Quote, ...], row: str, column: Column, question: Question
+    proposal: Proposal,
+    quotes: tuple[Quote, ...],
+    row: str,
+    others: Sequence[str],
+    column: Column,
+    question: Question,
 ) -> Entry | None:
     said = years_in(proposal.period) or years_in(column.period)
     text, figure, language = proposal.value, None, quotes[0].language
     if is_a_figure(text, language):
-        # In a table, the figure must stand in the row and under the year that it is given for.
+        # The figure must stand in the row, and under or beside the year, that it is given for.
         own = [line for quote in quotes for line in quote.lines if not _is_another_row(line, row)]
-        figure = next(
-            (one for one in figures_like(text, own) if not (said and one.years) or said <= one.years), None
+        fitting = (
+            one
+            for one in figures_like(text, own)
+            if (not (said and one.years) or said <= one.years) and not _is_of_another(one, row, others)
         )
-        if not figure or objections(figure.text, language, [quote.ground for quote in quotes]):
+        if not (figure := max(fitting, key=lambda one: _aptness(one, column, language), default=None)):
             return None
-        text = figure.text
+        text, quotes = figure.text, (*quotes, *filter(None, [figure.caption]))
+        if objections(
+            f"{text} ({figure.written_in})" if figure.written_in else text,
+            language,
+            [quote.ground for quote in quotes],
+        ):
+            return None
     elif len(text) > _MOST_CHARS or not states(text, quotes, question):
         return None
     return Entry(text, figure, *_period(said, years_in(column.period), figure, quotes), quotes)
+
+
+def _aptness(figure: Figure, column: Column, language: str) -> tuple[float, bool]:
+    """A row may have the same figure twice."""
+    return coverage(terms(column.measure, language), set(terms(figure.around, language))), bool(figure.unit)
+
+
+def _is_of_another(figure: Figure, row: str, others: Sequence[str]) -> bool:
+    around = fold(figure.around)
+    return fold(row) not in around and any(fold(other) in around for other in others)
 
 
 def _period(
@@ -107,11 +138,17 @@ def _period(
 
 
 def _is_another_row(line: Quote, row: str) -> bool:
-    table, wanted = line.page.table_at(line.start), terms(row, line.language)
-    if not table or not wanted or coverage(wanted, set(terms(line.text, line.language))) == 1:
+    """Whether some other row of its table fits the name better: Guinea is not Equatorial Guinea."""
+    table, wanted = line.page.table_at(line.start), set(terms(row, line.language))
+    if not table or not wanted:
         return False
-    rows = line.page.text[table.start : table.end].removeprefix(table.header).split("\n")
-    return any(coverage(wanted, set(terms(other, line.language))) == 1 for other in rows)
+
+    def fit(text: str) -> int:
+        cells = [set(terms(without_notes(cell), line.language)) for cell in CELL_BAR.split(text)]
+        return 2 if wanted in cells else int(wanted <= set().union(*cells))
+
+    rows, own = line.page.text[table.start : table.end].removeprefix(table.header).split("\n"), fit(line.text)
+    return own < 2 and any(fit(other) > own for other in rows)
 
 
 def _names(row: str, quotes: Sequence[Quote], question: Question) -> bool:

@@ -1,4 +1,4 @@
-"""The figure that a model points at, read by code from its quote, with its scale, unit and years."""
+"""The figure that a model points at, read by code from its quote, with its sign, scale, unit and year."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,16 +7,30 @@ from typing import NamedTuple
 
 from search_agent.domain.pages import CELL_BAR
 from search_agent.domain.passages import Quote
+from search_agent.domain.tables.headers import (
+    OTHER_DOLLARS,
+    Measure,
+    kind_of_dollar,
+    measure_of,
+    without_notes,
+    years_in,
+)
 from search_agent.domain.text.figures import read_figures
-from search_agent.domain.text.numbers import Quantity, find_quantities
-from search_agent.domain.text.scripts import HAN
-from search_agent.domain.text.terms import fold
-from search_agent.domain.text.units import CURRENCIES, DURATIONS, units_named
+from search_agent.domain.text.numbers import Quantity
+from search_agent.domain.text.units import same_unit
 
-_NUMERAL = re.compile(r"\d(?:[\d.,]|\s(?=\d{3}\b))*")
-_YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![\d%]|[.,]\d)")
-_ASIDE = re.compile(r"[(（]([^()（）]{1,40})[)）]|(?:, | in )([^,()]{1,40})$")
+_NUMERAL = re.compile(r"\d(?:\d|[.,](?=\d)|\s(?=\d{3}\b))*")
 _HEDGES = {"": "", "about": "≈", "over": ">", "under": "<"}
+_FALLS = re.compile(
+    r"(?:\b(?:(?:fell|shrank|declined|dropped|decreased|contracted|down)(?: by)?"
+    r"|(?:decline|drop|fall|loss) of"
+    r"|(?:снизил|сократил|упал)\w* на|(?:caiu|cayó|recuou)(?: un)?)\s|[▼↓]\s?|下降了?|减少了?)$",
+    re.IGNORECASE,
+)
+_BETWEEN_CLAUSES = re.compile(
+    r"[;，；]|[,.] | (?:and|while|whereas|but|vs\.?|versus|against|и|e|y) |(?= (?:up |down )from )"
+)
+_YEAR_BEFORE = re.compile(r"\b(?:a|the) year (?:earlier|before|ago)\b|\b(?:previous|prior) year\b")
 _WORDS_BESIDE_A_FIGURE = 3
 # What a float can hold.
 _LARGEST = 10**100
@@ -30,16 +44,15 @@ class Figure(NamedTuple):
     written_in: str
     """The header's words for its scale and unit."""
     years: frozenset[str]
-    """Those of its own column in a table."""
-
-
-def years_in(text: str) -> frozenset[str]:
-    return frozenset(_YEAR.findall(text))
+    """Those of its own column or clause."""
+    around: str
+    """That column's name, or that clause."""
+    caption: Quote | None = None
 
 
 def is_a_figure(value: str, language: str) -> bool:
     """Not a range, a date, a version, or words with a number among them."""
-    figures = read_figures(value, language)
+    figures = read_figures(value := without_notes(value), language)
     if figures.dates or len(figures.asserted) != 1 or not _NUMERAL.search(value):
         return False
     found = figures.asserted[0]
@@ -51,69 +64,84 @@ def is_a_figure(value: str, language: str) -> bool:
 
 
 def figures_like(value: str, quotes: Sequence[Quote]) -> Iterator[Figure]:
-    """Each place at which the quotes have the value's numeral."""
+    """Each place at which the quotes have the value, as they write it or in full."""
     for quote in quotes:
-        for text, header in _cells(quote):
-            for found in read_figures(text, quote.language).asserted:
-                if _numeral(text[found.start : found.end]) == _numeral(value) and abs(found.value) < _LARGEST:
-                    yield _figure(text, found, header, quote)
+        stated = next(iter(read_figures(without_notes(value), quote.language).asserted), None)
+        for found, figure in _figures_in(quote) if stated else ():
+            if stated and abs(figure.value) < _LARGEST and _is_meant(stated, value, found, figure):
+                yield figure
 
 
-def _numeral(text: str) -> str:
-    return re.sub(r"\D", "", found[0]) if (found := _NUMERAL.search(text)) else ""
-
-
-def _cells(quote: Quote) -> Iterator[tuple[str, str | None]]:
-    """Each with its column's name; or the whole quote, if it is no row."""
-    if not quote.page.table_at(quote.start):
-        yield quote.text, None
-        return
-    names = CELL_BAR.split(quote.page.table_header_at(quote.start))
-    for line in quote.text.split("\n"):
-        cells = CELL_BAR.split(line)
-        # As in an infobox, where the first cell names the second.
-        own = cells[:1] * 2 if len(cells) == 2 and len(names) < 2 else names
-        yield from ((cell, own[place] if len(own) == len(cells) else "") for place, cell in enumerate(cells))
-
-
-def _figure(text: str, found: Quantity, header: str | None, quote: Quote) -> Figure:
-    scale, unit, written_in = Fraction(1), found.unit, ""
-    if header is not None:
-        # Over a column that is only a year, the table's heading tells what is counted.
-        told = header if re.search(r"[^\W\d]", header) else quote.page.heading_at(quote.start)
-        scale, named, written_in = _measure_in(told, quote.language)
-        scale = scale if found.digits else Fraction(1)
-        written_in = written_in if scale != 1 or (named and not unit) else ""
-        unit = unit or named
-    return Figure(
-        text=_HEDGES[found.hedge] + text[found.start : found.end],
-        value=found.value * scale,
-        precision=found.precision * scale,
-        unit=unit,
-        written_in=written_in,
-        years=years_in(header or ""),
+def _is_meant(stated: Quantity, wording: str, found: Quantity, figure: Figure) -> bool:
+    unit = found.unit or ("dollar" if figure.unit in OTHER_DOLLARS else figure.unit)
+    if stated.unit and unit and not same_unit(stated.unit, unit):
+        return False
+    # A fall may be given by its size.
+    if (stated.value < 0) != (figure.value < 0) and not figure.text.startswith("▼"):
+        return False
+    numerals = [
+        re.sub(r"\s", "", one[0]) if (one := _NUMERAL.search(text)) else "" for text in (wording, figure.text)
+    ]
+    has_own_scale = not stated.digits and not found.digits
+    return abs(stated.value) in (abs(found.value), abs(figure.value)) or (
+        numerals[0] == numerals[1] and not has_own_scale
     )
 
 
-def _measure_in(header: str, language: str) -> tuple[Fraction, str, str]:
-    asides = [(first or second).strip() for first, second in _ASIDE.findall(header)]
-    for words in asides or [header.strip()]:
-        # "Rate per 1,000" and "cases per million" name no scale of the cells.
-        counted = re.split(r"\b(?:per|por|на)\b|/|每", fold(words))[0]
-        units = units_named(counted) - (frozenset() if asides else DURATIONS)
-        unit = min(units, key=lambda name: (name not in CURRENCIES, name), default="")
-        scale = _scale_in(counted, language, is_money=unit in CURRENCIES)
-        if unit or scale != 1:
-            return scale, unit, words if asides else ""
-    return Fraction(1), "", ""
+def _figures_in(quote: Quote) -> Iterator[tuple[Quantity, Figure]]:
+    if not quote.page.table_at(quote.start):
+        for found in read_figures(quote.text, quote.language).asserted:
+            clause = _clause(quote.text, found)
+            yield found, _figure(quote.text, found, Measure(), clause, _years_of(found, clause, quote.text))
+        return
+    names = CELL_BAR.split(quote.page.table_header_at(quote.start))
+    for line in quote.lines:
+        cells = [without_notes(cell).strip() for cell in CELL_BAR.split(line.text)]
+        # As in an infobox, where the first cell names the second.
+        headers = cells[:1] * 2 if len(cells) == 2 and len(names) < 2 else names
+        headers = headers if len(headers) == len(cells) else [""] * len(cells)
+        for place, (cell, header) in enumerate(zip(cells, headers, strict=True)):
+            is_dated_beside = place + 1 < len(cells) and re.search(
+                r"\bYear\W*$", without_notes(headers[place + 1])
+            )
+            years = years_in(header) or (years_in(cells[place + 1]) if is_dated_beside else frozenset())
+            figures = read_figures(cell, quote.language).asserted
+            for found in figures:
+                in_brackets = "(" in cell[: found.start] if len(figures) > 1 and "(" in cell else None
+                yield (
+                    found,
+                    _figure(cell, found, measure_of(header, line, in_brackets=in_brackets), header, years),
+                )
 
 
-def _scale_in(folded: str, language: str, *, is_money: bool) -> Fraction:
-    if re.search(r"['’]000\b|\b000s\b|[x×] ?1[,.]?000$", folded):
-        return Fraction(1000)
-    for word in re.findall(rf"[十百千万亿]+|[^\W\d{HAN}]+", folded):
-        for form in dict.fromkeys((word, word.removesuffix("s"))):
-            for spelling in (f"1 {form}", *([f"$1{form}"] if is_money else [])):
-                if (found := find_quantities(spelling, language)) and found[0].value >= 1000:
-                    return found[0].value
-    return Fraction(1)
+def _clause(text: str, found: Quantity) -> str:
+    joints = list(_BETWEEN_CLAUSES.finditer(text)) if "respectively" not in text else []
+    start = max((joint.end() for joint in joints if joint.end() <= found.start), default=0)
+    return text[start : min((joint.start() for joint in joints if joint.start() >= found.end), default=None)]
+
+
+def _years_of(found: Quantity, clause: str, text: str) -> frozenset[str]:
+    named, in_all = (years_in(words) - {found.digits} for words in (clause, text))
+    if not named and len(in_all) == 1 and _YEAR_BEFORE.search(clause):
+        return frozenset({str(int(min(in_all)) - 1)})
+    # "In 2022, 5 came, and in 2023, 6" gives no clause its year.
+    return named if len(in_all) > 1 else frozenset()
+
+
+def _figure(text: str, found: Quantity, measure: Measure, around: str, years: frozenset[str]) -> Figure:
+    scale, words = measure.scale if found.digits else Fraction(1), text[found.start : found.end]
+    # Accountants put a loss in brackets.
+    falls = found.value > 0 and bool(
+        text == f"({words})" or _FALLS.search(text[max(0, found.start - 30) : found.start])
+    )
+    is_told_above = scale != 1 or not found.unit
+    return Figure(
+        text=("▼" if falls else _HEDGES[found.hedge]) + words,
+        value=found.value * scale * (-1 if falls else 1),
+        precision=found.precision * scale,
+        unit=kind_of_dollar(found.unit, text[max(0, found.start - 1) : found.end + 12]) or measure.unit,
+        written_in=measure.words if is_told_above else "",
+        years=years,
+        around=around,
+        caption=measure.caption if is_told_above else None,
+    )

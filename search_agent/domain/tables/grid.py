@@ -12,6 +12,7 @@ from search_agent.domain.tables.model import Cell, Column, DataTable, Flag, Row
 from search_agent.domain.text.inert import one_line
 from search_agent.domain.verdicts import Ruling
 
+_OTHER_SCALE = 100
 _SHOWN_UNITS = {"dollar": "$"}
 
 
@@ -42,12 +43,15 @@ def build_table(
         for column, slot in zip(columns, row.slots, strict=True):
             by_measure.setdefault(column.measure, []).extend(slot.sides[:1])
     units = [_commonest_unit(by_measure.get(column.measure, ())) for column in columns]
+    peers = [by_measure.get(column.measure, ()) for column in columns]
     shared = [_shared_words([row.slots[place] for row in rows]) for place in range(len(columns))]
     built = (
         Row(
             label=one_line(row.label),
             evidence=citations.cite(row.quotes, "supports"),
-            cells=tuple(_cell(*each, citations) for each in zip(row.slots, units, shared, strict=True)),
+            cells=tuple(
+                _cell(*each, citations) for each in zip(row.slots, units, shared, peers, strict=True)
+            ),
         )
         for row in rows
     )
@@ -76,11 +80,13 @@ def _shared_words(slots: Sequence[Slot]) -> str:
     return words.pop() if len(words) == 1 else ""
 
 
-def _cell(slot: Slot, unit: str, shared: str, citations: Citations) -> Cell:
+def _cell(slot: Slot, unit: str, shared: str, peers: Sequence[Entry], citations: Citations) -> Cell:
     if not (sides := slot.sides):
         return Cell()
     entry = sides[0]
     value, flag = (None, "disputed") if len(sides) > 1 else _comparable(entry, unit)
+    if value and entry.figure and unit and not entry.figure.unit and _is_out_of_scale(value, unit, peers):
+        value, flag = None, "other_unit"
     return Cell(
         text=one_line(" / ".join(_wording(side, shared) for side in sides)),
         value=value,
@@ -89,6 +95,12 @@ def _cell(slot: Slot, unit: str, shared: str, citations: Citations) -> Cell:
         flag=flag,
         evidence=citations.cite((quote for side in sides for quote in side.quotes), "supports"),
     )
+
+
+def _is_out_of_scale(value: float, unit: str, peers: Sequence[Entry]) -> bool:
+    """A figure with no unit may have lost its "millions" too."""
+    sizes = [abs(one.figure.value) for one in peers if one.figure and one.figure.unit == unit]
+    return not min(sizes) / _OTHER_SCALE < abs(value) < max(sizes) * _OTHER_SCALE
 
 
 def _wording(entry: Entry, shared: str) -> str:

@@ -71,6 +71,10 @@ _ENOUGH = 0.5
 def detect_language(text: str, default: str = "en") -> str:
     """The ISO 639-1 code of the text's language, or `default` when nothing in it tells."""
     sample = unicodedata.normalize("NFKC", text[:_SAMPLE_CHARS])
+    # In a formula, "y" is no Spanish word.
+    sample = (
+        re.sub(r"\b[a-z]\b", " ", sample) if re.search(r"\b[a-z] ?[=^+]|[=^+] ?[a-z]\b", sample) else sample
+    )
     scores = _scores(sample, _LATIN_WORD, _LATIN_LANGUAGES)
     scores["es"] += 3 * len(re.findall("[¿¡]", sample))
     counts = {code: len(re.findall(pattern, sample)) for code, pattern in _SCRIPT_WORDS.items()}

@@ -25,6 +25,8 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 
 def to_docx(result: Result) -> bytes:
     document = docx.Document()
+    page = document.sections[0]
+    page.left_margin = page.right_margin = Inches(1)
     about = document.core_properties
     about.title, about.author, about.comments = _NOT_XML.sub("", title_of(result))[:250], "search-agent", ""
     about.language = result.language
@@ -68,7 +70,7 @@ def _table(document: Document, rows: Sequence[Sequence[Words]]) -> None:
     for row in rows:
         for cell, words in zip(table.add_row().cells, row, strict=True):
             for run in _words(cell.paragraphs[0], [words]):
-                run.font.size = Pt(9)
+                run.font.size = Pt(9 if len(row) <= 5 else 8)
     document.add_paragraph()
 
 

@@ -18,6 +18,7 @@ _HEADING_POINTS = {1: 19, 2: 14}
 _POINTS = {"source": 9.5, "cited": 8.5, "small": 8.5, "code": 8}
 _INDENTS = {"item": 5, "quote": 6, "cited": 6, "unsourced": 4}
 _LINE_MM_A_POINT = 0.5
+_LINE_HEIGHT = 1.4
 _ROOM_UNDER_A_HEADING = 30
 _BEYOND_ROBOTO = re.compile("[^\x00-\u052f\u2000-\u2122]")
 
@@ -80,33 +81,39 @@ def _heading(pdf: FPDF, block: Block) -> None:
 
 def _paragraph(pdf: FPDF, block: Block, anchors: dict[str, int]) -> None:
     points = _POINTS.get(block.kind, 10.5)
-    height, style = points * _LINE_MM_A_POINT, "I" if block.kind in ("quote", "unsourced") else ""
+    style = "I" if block.kind in ("quote", "unsourced") else ""
     pdf.ln(2 if block.kind == "source" else 5 if block.level else 0)
-    pdf.set_font("text", "B", points)
-    if block.kind == "item":
-        pdf.cell(_INDENTS["item"], height, "•")
-    pdf.set_left_margin(_MARGIN + _INDENTS.get(block.kind, 0))
-    pdf.set_x(pdf.l_margin)
-    if block.label:
-        pdf.write(height, f"{block.label} ")
     if block.anchor:
         pdf.set_link(anchors[block.anchor], y=pdf.y, page=pdf.page)
     pdf.set_font("text", style, points)
-    for words in block.words:
-        pdf.write(height, f"{words.text} ", link=block.link)
-        with pdf.use_font_face(FontFace(emphasis="", color=_LINK)):
-            for marker in re.findall(r"\w+", words.markers):
-                pdf.write(height, f"[{marker}]", link=anchors.get(marker, ""))
-        pdf.write(height, " " if words.markers else "")
-    pdf.set_left_margin(_MARGIN)
-    pdf.ln(height + (0.5 if block.kind in (*_POINTS, "item") else 2.5))
+    is_item, indent = block.kind == "item", _INDENTS.get(block.kind, 0)
+    # Only in a column does a line break between words, and not within the first word of each piece.
+    with (
+        pdf.text_columns(line_height=_LINE_HEIGHT, skip_leading_spaces=True) as column,
+        column.paragraph(indent=indent, bullet_string="•" if is_item else "") as paragraph,
+    ):
+        with pdf.use_font_face(FontFace(emphasis="B")):
+            paragraph.write(f"{block.label} " if block.label else "")
+        for words in block.words:
+            paragraph.write(words.text + ("\xa0" if words.markers else " "), link=block.link or None)
+            with pdf.use_font_face(FontFace(emphasis="", color=_LINK)):
+                for marker in re.findall(r"\w+", words.markers):
+                    paragraph.write(f"[{marker}]", link=anchors.get(marker))
+            paragraph.write(" " if words.markers else "")
+    pdf.set_x(pdf.l_margin)
+    pdf.ln(0.5 if block.kind in (*_POINTS, "item") else 2.5)
 
 
 def _table(pdf: FPDF, rows: Sequence[Sequence[Words]]) -> None:
     points = 9 if len(rows[0]) <= 6 else 7 if len(rows[0]) <= 10 else 5
     pdf.set_font("text", size=points)
     pdf.set_draw_color(200)
-    style = {"borders_layout": "HORIZONTAL_LINES", "text_align": "LEFT", "padding": (1, 0.5)}
+    style = {
+        "borders_layout": "HORIZONTAL_LINES",
+        "text_align": "LEFT",
+        "v_align": "TOP",
+        "padding": (1, 0.5),
+    }
     header = FontFace(emphasis="B", fill_color=_WASH)
     with pdf.table(line_height=points * _LINE_MM_A_POINT, headings_style=header, **style) as table:
         for row in rows:
