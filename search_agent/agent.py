@@ -6,7 +6,7 @@ from typing import Any, Self, Unpack
 
 from search_agent.application.archive import Archive, take_up
 from search_agent.assembly import check_setup, conduct, plan_report, recheck
-from search_agent.container import open_container
+from search_agent.container import Container, open_container
 from search_agent.domain.budget import Usage
 from search_agent.domain.events import Event, EventSink
 from search_agent.domain.rechecking import Recheck
@@ -20,6 +20,7 @@ from search_agent.options import (
     check_options,
 )
 from search_agent.orders import Clerk, order_to_resume
+from search_agent.ports.errors import InvalidInput
 
 # A resumed run keeps them, as it keeps its model.
 _SETTINGS_WITH_FLAGS = ("temperature", "wikipedia_lang")
@@ -29,6 +30,7 @@ class SearchAgent:
     """An async context manager that keeps clients, models and caches between runs. Runs may overlap.
 
     `settings` stand above the environment, under the same names. `plugins` are objects with hooks.
+    With `concurrency`, so many runs work at once, and the others are stored and wait.
     A wrong question, option or setting raises `InvalidInput`; every other outcome is a `Result`.
     """
 
@@ -40,14 +42,24 @@ class SearchAgent:
         thinking: bool | None = None,
         settings: Mapping[str, Any] | None = None,
         plugins: Iterable[object] = (),
+        concurrency: int | None = None,
     ) -> None:
+        if concurrency is not None and concurrency < 1:
+            raise InvalidInput("`concurrency` must be 1 or more.")
         flags = {"model": model, "host": host, "thinking": thinking}
         self._flags: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
         self._settings, self._plugins = settings, tuple(plugins)
         self._container = open_container(**self._flags, settings=settings, plugins=self._plugins)
+        if concurrency:
+            self._container.slots.override(asyncio.Semaphore(concurrency))
         lowered = {name.lower(): value for name, value in (settings or {}).items() if value is not None}
         self._flags |= {name: lowered[name] for name in _SETTINGS_WITH_FLAGS if name in lowered}
         self._clerk = Clerk(self._container, self._flags)
+
+    @property
+    def container(self) -> Container:
+        """For search-agent's own interfaces. It is no part of the library's stable surface."""
+        return self._container
 
     @property
     def runs(self) -> Archive:
@@ -119,6 +131,7 @@ class SearchAgent:
             kept = {name: flags.pop(name) for name in _SETTINGS_WITH_FLAGS if name in flags}
             settings = {**(self._settings or {}), **kept}
             async with SearchAgent(**flags, settings=settings, plugins=self._plugins) as as_it_was:
+                as_it_was._container.slots.override(self._container.slots)
                 return await as_it_was.resume(saved.id, on_event=on_event, **options)
         store = self._container.shelf().open()
         earlier = await asyncio.to_thread(take_up, store, saved.id)

@@ -41,6 +41,7 @@ from search_agent.ports.errors import InvalidInput
 from search_agent.ports.reasoning import Engine
 from search_agent.scoping import scopes_for
 from search_agent.settings import ModelSettings, ReasoningSettings, RunnerSettings
+from search_agent.workshop import UPLOAD
 
 
 async def conduct(
@@ -69,7 +70,7 @@ async def plan_report(
     options, request, scopes = await _checked(container, order)
     run = _start(container, options.model_copy(update={"no_save": True}), listener, None)
     try:
-        async with _bench(container, options, run, scopes) as bench:
+        async with run.turn(), _bench(container, options, run, scopes) as bench:
             outline = await Research(Bench(**bench), request, _depth(container, options)).plan()
     finally:
         await run.journal.close()
@@ -121,7 +122,7 @@ async def recheck(container: Container, run_id: str, listener: EventSink | None)
     run = start_run(clock(), Budget(), cache, listener, secrets)
 
     def backend_named(name: str) -> Backend | None:
-        if name == "docs":
+        if name == "docs" or name.startswith(UPLOAD):
             from search_agent.adapters.search.docs.cited_files import CitedFiles
 
             return Backend(name, CitedFiles(settings.extract_max_chars, clock))
@@ -176,6 +177,7 @@ def _start(
         container.layers().secrets,
         shelf=container.shelf() if is_saved else None,
         earlier=earlier,
+        slots=container.slots(),
     )
     for problem in (*container.registry().problems, *container.unknown_settings()):
         run.reporter.warn(problem)

@@ -1,5 +1,6 @@
 """Holds what lives as long as the process: clients, models, caches and limiters."""
 
+import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import AsyncExitStack
 from typing import Any
@@ -24,6 +25,7 @@ class Container(containers.DeclarativeContainer):
     layers = providers.Dependency(instance_of=SettingsLayers)
     registry = providers.Dependency(instance_of=Registry)
     clock = providers.Object(system_clock)
+    slots: providers.Object[asyncio.Semaphore | None] = providers.Object(None)
     exit_stack: providers.Singleton[AsyncExitStack] = providers.Singleton(AsyncExitStack)
 
     settings = providers.Singleton(SettingsLayers.read, layers, Settings)

@@ -87,7 +87,7 @@ def _questions(lines: tuple[str, ...]) -> tuple[str, ...]:
 def _turn(value: Any) -> Any:
     if isinstance(value, Result):
         said = value.short_answer or " ".join(statement.text for statement in value.statements)
-        return Turn(question=value.interpreted_query or value.query, answer=said)
+        return Turn(question=value.interpreted_query or value.query, answer=said, run_id=value.run_id)
     return value
 
 

@@ -15,7 +15,7 @@ from search_agent.workshop import Workshop
 
 def scopes_for(options: Options, settings: Settings, workshop: Workshop) -> Scopes:
     profiles = BUILT_IN | settings.profiles
-    own = [workshop.docs(options.docs)] if options.docs else []
+    own = workshop.docs(options.docs)
     return Scopes(
         {
             profile: Scope(

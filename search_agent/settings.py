@@ -36,6 +36,7 @@ def _pairs(value: Any) -> Any:
 
 
 Dollars = Annotated[float, Field(ge=0)]
+Megabytes = Annotated[float, Field(gt=0, le=1e9)]
 
 
 class ModelSettings(SettingsGroup):
@@ -67,6 +68,18 @@ class ReasoningSettings(SettingsGroup):
 class RunnerSettings(SettingsGroup):
     code_runner_url: WebUrl | None = None
     code_runner_token: SecretStr | None = None
+
+
+class ServerSettings(SettingsGroup):
+    serve_token: SecretStr | None = None
+    serve_origins: Annotated[tuple[WebUrl, ...], BeforeValidator(split_commas)] = ()
+    serve_concurrency: Count = 16
+    serve_queue: Annotated[int, Field(ge=0)] = 100
+    serve_requests_per_minute: Count = 3000
+    serve_body_mb: Megabytes = 4
+    serve_upload_mb: Megabytes = 50
+    serve_all_uploads_mb: Megabytes = 1000
+    serve_upload_days: Annotated[float, Field(gt=0, le=36_500)] = 30
 
 
 class Settings(SettingsGroup):
@@ -121,11 +134,18 @@ class Settings(SettingsGroup):
         )
 
     @property
-    def runs_file(self) -> Path:
+    def data_folder(self) -> Path:
         """Not among the caches, which a user or the system may clear."""
         home = self.search_agent_home
-        folder = home.expanduser().absolute() if home else platformdirs.user_data_path("search-agent")
-        return folder / "runs" / "runs.sqlite"
+        return home.expanduser().absolute() if home else platformdirs.user_data_path("search-agent")
+
+    @property
+    def runs_file(self) -> Path:
+        return self.data_folder / "runs" / "runs.sqlite"
+
+    @property
+    def uploads_folder(self) -> Path:
+        return self.data_folder / "uploads"
 
     @property
     def limits(self) -> Tuning:

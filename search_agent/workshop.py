@@ -22,6 +22,7 @@ from search_agent.hookspecs import AdapterContext
 from search_agent.ports.clock import Clock
 from search_agent.ports.errors import InvalidInput
 from search_agent.ports.ranking import Ranker
+from search_agent.ports.sources import SearchBackend
 from search_agent.registry import Kind, Registry
 from search_agent.settings import ModelSettings, ReasoningSettings, RunnerSettings, Settings
 from search_agent.settings_layers import SettingsLayers
@@ -29,6 +30,7 @@ from search_agent.settings_layers import SettingsLayers
 Built = TypeVar("Built")
 
 _ALIASES = {"duckduckgo": "ddgs"}
+UPLOAD = "upload-"
 FALLBACKS = {"ddgs": "wikipedia"}
 LOCAL_RUNNERS = ("bubblewrap", "monty")
 _ONE_AT_A_TIME = ("ollama", "llamacpp")
@@ -63,15 +65,26 @@ class Workshop:
             self._backends[name] = Backend(name, adapter, fingerprint, fallback=fallback)
         return self._backends[name]
 
-    def docs(self, paths: Sequence[Path]) -> Backend:
+    def docs(self, paths: Sequence[Path]) -> list[Backend]:
+        """One for each upload, and one for all other paths."""
+        uploads = [path for path in paths if path.parent == self._settings.uploads_folder]
+        # An upload's index lies in its own folder, so that nothing of it outlasts its deletion.
+        backends = [
+            Backend(UPLOAD + path.name[:8], self._docs([path], path / ".index"), path.name)
+            for path in uploads
+        ]
+        others = [path for path in paths if path not in uploads]
+        key = tuple(path.absolute() for path in others)
+        if others and key not in self._backends:
+            adapter = self._docs(others, self._settings.cache_folder / "indexes")
+            self._backends[key] = Backend("docs", self._owned(adapter))
+        return [*backends, self._backends[key]] if others else backends
+
+    def _docs(self, paths: Sequence[Path], index_folder: Path) -> SearchBackend:
         from search_agent.adapters.search.docs.backend import DocsBackend
 
-        key = tuple(path.absolute() for path in paths)
-        if key not in self._backends:
-            folder, max_chars = self._settings.cache_folder / "indexes", self._settings.extract_max_chars
-            adapter = DocsBackend(paths, index_folder=folder, max_chars=max_chars, clock=self._clock)
-            self._backends[key] = Backend("docs", self._owned(adapter))
-        return self._backends[key]
+        max_chars = self._settings.extract_max_chars
+        return DocsBackend(paths, index_folder=index_folder, max_chars=max_chars, clock=self._clock)
 
     def fetcher(self) -> SharedFetcher:
         name = self._settings.fetch_provider

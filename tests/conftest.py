@@ -5,11 +5,14 @@ import pytest
 import stamina
 from hypothesis import settings
 
+from search_agent.adapters.fetch.browser.installed import find_browsers
+from search_agent.ports.errors import FetcherNotReady
 from search_agent.testing.server import Server
 from tests.support.command_line import CommandLine
 
 _SETTING = (
-    r"^(LLM|OLLAMA|SEARCH|SEARXNG|WIKIPEDIA|TUNING|EMBEDDED|FETCH|ENABLE|GRADER|SERPAPI|PASSAGE|RUNS|SECOND)_"
+    r"^(LLM|OLLAMA|SEARCH|SEARXNG|WIKIPEDIA|TUNING|EMBEDDED|FETCH|ENABLE|GRADER|SERPAPI|PASSAGE|RUNS|SECOND"
+    r"|SERVE)_"
     r"|_(API_KEY|BASE_URL|MAX_TOKENS)$|^TEMPERATURE$"
 )
 
@@ -56,6 +59,14 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def cli(home, serve, monkeypatch, capsys):
     return CommandLine(serve, monkeypatch, capsys)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    try:
+        return find_browsers(None)[0]
+    except FetcherNotReady:
+        pytest.skip("no Chromium, Chrome or Edge is installed")
 
 
 @pytest.fixture

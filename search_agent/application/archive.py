@@ -9,7 +9,7 @@ from search_agent.domain.receipts.receipt import receipt_of
 from search_agent.domain.result import Result
 from search_agent.domain.runs import Conclusion, Entry, RunSummary, SavedRun
 from search_agent.domain.text.inert import one_line
-from search_agent.ports.errors import InvalidInput
+from search_agent.ports.errors import InvalidInput, NotFound, WrongState
 from search_agent.ports.runs import OpenStore, RunStore
 
 Found = TypeVar("Found")
@@ -40,6 +40,13 @@ class Archive:
 
     async def events(self, run_id: str) -> Sequence[dict[str, Any]]:
         return await self._with(run_id, lambda store, found: store.events(found))
+
+    async def page_text(self, run_id: str, sha256: str) -> str:
+        """The stored text of a source, which the offsets of its evidence count in."""
+        text = await self._with(run_id, lambda store, found: store.page_text(found, sha256))
+        if text is None:
+            raise NotFound("The run holds no page text with this hash.")
+        return text
 
     async def receipt(self, run_id: str) -> dict[str, Any]:
         conclusion, entries = await self.record(run_id)
@@ -93,17 +100,13 @@ def _full_id(store: RunStore, given: str) -> str:
     return matches[0]
 
 
-def _unknown(part: str) -> InvalidInput:
-    return InvalidInput(
-        f"There is no run {part[:80]!r}; `search-agent runs list` shows those that are saved."
-    )
+def _unknown(part: str) -> NotFound:
+    return NotFound(f"There is no run {part[:80]!r}; `search-agent runs list` shows those that are saved.")
 
 
 def _result_of(run: SavedRun) -> Result:
     if run.result:
         return run.result
     if run.state == "running":
-        raise InvalidInput(f"The run {run.id} is still running, and has no result yet.")
-    raise InvalidInput(
-        f"The run {run.id} has no result yet; `search-agent runs resume {run.id}` finishes it."
-    )
+        raise WrongState(f"The run {run.id} is still running, and has no result yet.")
+    raise WrongState(f"The run {run.id} has no result yet; `search-agent runs resume {run.id}` finishes it.")

@@ -24,6 +24,10 @@ class Meter:
         self._spent = Usage()
         self._reserved: list[tuple[int, float]] = []
 
+    def start_clock(self) -> None:
+        """Waiting in a queue is not spending."""
+        self._started = time.monotonic()
+
     @property
     def usage(self) -> Usage:
         return self._earlier + self._spent.model_copy(update={"seconds": time.monotonic() - self._started})

@@ -60,10 +60,13 @@ class Recorder:
         """Returns once the call is stored, so that nothing is built on a reply that a crash would lose."""
         if self._is_saving:
             self._entries.append(entry)
-            await self._write(self._append)
+            await self.flush()
+
+    async def flush(self) -> None:
+        await self._write(self._append)
 
     async def conclude(self, conclusion: Conclusion, now: datetime, *, resumable: bool) -> None:
-        await self._write(self._append)
+        await self.flush()
         await self._write(lambda store: store.conclude(self._run_id, conclusion, resumable=resumable))
         if self._is_saving and (shelf := self._shelf):
             before = now - timedelta(shelf.max_days) if shelf.max_days else None
@@ -74,7 +77,7 @@ class Recorder:
     async def close(self, *, discard: bool = False) -> None:
         if self._ticker:
             self._ticker.cancel()
-        await self._write(self._append)
+        await self.flush()
         if shelf := self._shelf:
             with suppress(StoreUnavailable, InvalidInput):
                 await asyncio.to_thread(self._let_go, shelf, discard)
@@ -88,7 +91,8 @@ class Recorder:
     async def _write_now_and_then(self) -> None:
         while self._is_saving:
             await asyncio.sleep(_SECONDS_BETWEEN_WRITES)
-            await self._write(self._append)
+            if self._events:
+                await self.flush()
 
     def _append(self, store: RunStore) -> None:
         entries = [self._entries.popleft() for _ in range(len(self._entries))]

@@ -1,6 +1,7 @@
 """Where the events of one run go."""
 
 import logging
+import threading
 
 from search_agent.domain.events import Event, EventSink, Warned
 from search_agent.domain.text.inert import one_line
@@ -14,6 +15,8 @@ class Reporter:
     def __init__(self, listener: EventSink | None = None) -> None:
         self._listeners = [listener] if listener else []
         self._warnings: dict[str, None] = {}
+        # A stream resumes by an event's number in the store, so all listeners must hear one order.
+        self._turn = threading.RLock()
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -26,6 +29,10 @@ class Reporter:
         self.emit(Warned(message=one_line(message)))
 
     def emit(self, event: Event) -> None:
+        with self._turn:
+            self._tell(event)
+
+    def _tell(self, event: Event) -> None:
         if isinstance(event, Warned):
             if event.message in self._warnings:
                 return

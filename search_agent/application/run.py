@@ -1,6 +1,8 @@
 """What belongs to one run and to no other."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from secrets import token_hex
@@ -11,7 +13,7 @@ from search_agent.application.meter import Meter
 from search_agent.application.recorder import Recorder, Shelf
 from search_agent.application.reporter import Reporter
 from search_agent.domain.budget import Budget
-from search_agent.domain.events import EventSink, Finished, Started
+from search_agent.domain.events import EventSink, Finished, Queued, Started
 from search_agent.domain.result import Result, was_cut_short
 from search_agent.domain.runs import Conclusion, Entry, Order, SavedRun
 from search_agent.ports.cache import Cache
@@ -37,15 +39,23 @@ class Run:
     calls: OutsideCalls
     recorder: Recorder
     is_resumed: bool
+    slots: asyncio.Semaphore | None = None
+    """Shared by the runs that take turns."""
 
     async def conduct(self, order: Order, work: Callable[[], Awaitable[Conclusion]], clock: Clock) -> Result:
         """Do the work, and store it however it ends."""
         self.recorder.begin(self.started, None if self.is_resumed else order)
-        self.reporter.emit(Started(run_id=self.id, resumed=self.is_resumed, saved=self.recorder.is_saving))
         was_refused = False
         try:
+            if self.slots:
+                # Whoever hears that it has started may rely on finding it after a crash.
+                await self.recorder.flush()
+            self.reporter.emit(
+                Started(run_id=self.id, resumed=self.is_resumed, saved=self.recorder.is_saving)
+            )
             try:
-                conclusion = await work()
+                async with self.turn():
+                    conclusion = await work()
             finally:
                 await self.journal.close()
             is_cut = was_cut_short(conclusion.result) or self.meter.was_spent or self.journal.has_model_failed
@@ -59,6 +69,14 @@ class Run:
         result = stored.result if self.recorder.is_saving else self._as_it_stands(stored.result)
         self.reporter.emit(Finished(result=result))
         return result
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        if self.slots and self.slots.locked():
+            self.reporter.emit(Queued())
+        async with self.slots or nullcontext():
+            self.meter.start_clock()
+            yield
 
     def _as_it_stands(self, result: Result) -> Result:
         return result.model_copy(
@@ -75,6 +93,7 @@ def start_run(
     *,
     shelf: Shelf | None = None,
     earlier: Earlier | None = None,
+    slots: asyncio.Semaphore | None = None,
 ) -> Run:
     run_id = earlier.run.id if earlier else f"{now:%Y%m%d-%H%M%S}-{token_hex(4)}"
     meter, reporter = Meter(budget, earlier.run.usage if earlier else None), Reporter(listener)
@@ -83,4 +102,4 @@ def start_run(
     journal = Journal(recorder.keep, earlier.entries if earlier else ())
     calls = OutsideCalls(journal, cache, meter, reporter, secrets)
     started = earlier.run.started if earlier else now
-    return Run(run_id, started, journal, meter, reporter, calls, recorder, is_resumed=earlier is not None)
+    return Run(run_id, started, journal, meter, reporter, calls, recorder, earlier is not None, slots)

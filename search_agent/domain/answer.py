@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from search_agent.domain.citations import Citations
+from search_agent.domain.events import Written
 from search_agent.domain.findings import Stance
 from search_agent.domain.layout import table_markdown
 from search_agent.domain.passages import Quote
@@ -29,10 +30,29 @@ class Answer:
         self.short_answer: str | None = None
         self._made: set[Statement] = set()
         self._blocks: list[str] = []
+        self._told = (0, 0, 0, 0)
 
     @property
     def text(self) -> str:
         return "\n\n".join(self._blocks)
+
+    def news(self) -> Written | None:
+        """What has been added since this was last asked. Ask before `put_first`."""
+        text, statements, tables, charts = self._told
+        self._told = len(self.text), len(self.statements), len(self.tables), len(self.charts)
+        cited = {name for statement in self.statements[statements:] for name in statement.evidence}
+        evidence = tuple(one for one in self.citations.evidence if one.id in cited)
+        sources = {one.source for one in evidence}
+        written = Written(
+            text=self.text[text:],
+            language=self.language,
+            statements=tuple(self.statements[statements:]),
+            evidence=evidence,
+            sources=tuple(one for one in self.citations.sources if one.id in sources),
+            tables=tuple(self.tables[tables:]),
+            charts=tuple(self.charts[charts:]),
+        )
+        return written if written.text else None
 
     def note(self, *parts: str) -> None:
         """Add a line that claims nothing about the world."""

@@ -21,6 +21,7 @@ class Turn(Frozen):
 
     question: str
     answer: str = ""
+    run_id: str = ""
 
 
 class Question(Frozen):

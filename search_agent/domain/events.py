@@ -7,8 +7,9 @@ from search_agent.domain.claims import Plan
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.passages import Quote
 from search_agent.domain.research.outline import Topic
-from search_agent.domain.result import Result, Statement
+from search_agent.domain.result import Evidence, Result, Source, Statement
 from search_agent.domain.routing import Route
+from search_agent.domain.tables.model import Chart, DataTable
 from search_agent.domain.verdicts import Verdict
 
 Stage = Literal["planning", "searching", "reading", "judging", "computing", "evaluating", "writing"]
@@ -21,6 +22,12 @@ class Started(Frozen):
     run_id: str
     resumed: bool = False
     saved: bool
+
+
+class Queued(Frozen):
+    """The run waits for others to end."""
+
+    type: Literal["queued"] = "queued"
 
 
 class Progressed(Frozen):
@@ -143,6 +150,19 @@ class Stated(Frozen):
     statement: Statement
 
 
+class Written(Frozen):
+    """The next piece of a report's text, with all that it cites. The title and the summary come in none."""
+
+    type: Literal["written"] = "written"
+    text: str
+    language: str
+    statements: tuple[Statement, ...]
+    evidence: tuple[Evidence, ...]
+    sources: tuple[Source, ...]
+    tables: tuple[DataTable, ...]
+    charts: tuple[Chart, ...]
+
+
 class Finished(Frozen):
     type: Literal["finished"] = "finished"
     result: Result
@@ -150,6 +170,7 @@ class Finished(Frozen):
 
 Event = (
     Started
+    | Queued
     | Progressed
     | Warned
     | StageStarted
@@ -165,6 +186,7 @@ Event = (
     | Judged
     | Gated
     | Stated
+    | Written
     | Finished
 )
 EventSink = Callable[[Event], None]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from search_agent.domain.citations import as_markers
+from search_agent.domain.events import Written
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Evidence, Result, Statement
 from search_agent.domain.tables.model import Cell, DataTable
@@ -38,7 +39,7 @@ class Part(NamedTuple):
     """A chart's id, or the label of a block with no source."""
 
 
-def parts_of(result: Result) -> Iterator[Part]:
+def parts_of(result: Result | Written) -> Iterator[Part]:
     evidence = {one.id: one for one in result.evidence}
     by_markers: dict[str, list[Statement]] = {}
     for one in (one for one in result.statements if one.block not in ("heading", "cell")):
@@ -53,7 +54,7 @@ def parts_of(result: Result) -> Iterator[Part]:
         statement = next((one for one in by_markers.get(found[1], ()) if is_wording_of(said, one)), None)
         return Words(said, found[1], statement.evidence if statement else (), statement)
 
-    for block in filter(None, result.text.split("\n\n")):
+    for block in filter(None, result.text.lstrip("\n").split("\n\n")):
         if heading := _HEADING.fullmatch(block):
             yield Part("heading", [Words(unescape_markdown(heading[2]))], level=len(heading[1]))
         elif block.startswith("|") and (table := next(tables, None)):

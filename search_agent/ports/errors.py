@@ -12,6 +12,14 @@ class InvalidInput(SearchAgentError):
     """The question, an option or a setting is wrong; only the user can mend it."""
 
 
+class NotFound(InvalidInput):
+    """There is no such run, or nothing of that name in it."""
+
+
+class WrongState(InvalidInput):
+    """The run is still at work, or has no result yet."""
+
+
 class ServiceError(SearchAgentError):
     """Something outside did not work. A `transient` failure is worth another try.
 

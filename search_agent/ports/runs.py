@@ -13,7 +13,7 @@ class RunStore(Protocol):
     """Every method blocks, may be called from any thread, and raises `StoreUnavailable`.
 
     Several processes may share one store. A run is held by the one that works on it, until that one
-    releases it or dies. An unknown id raises `InvalidInput`.
+    releases it or dies. An unknown id raises `NotFound`.
     """
 
     def begin(self, run_id: str, started: datetime, order: Order) -> None:
@@ -21,7 +21,7 @@ class RunStore(Protocol):
         ...
 
     def take_up(self, run_id: str) -> None:
-        """Hold an earlier run, or raise `InvalidInput` if it is held."""
+        """Hold an earlier run, or raise `WrongState` if it is held."""
         ...
 
     def append(self, run_id: str, entries: Sequence[Entry], heard: Sequence[Event], usage: Usage) -> None:
@@ -50,8 +50,12 @@ class RunStore(Protocol):
 
     def events(self, run_id: str) -> list[dict[str, Any]]: ...
 
+    def page_text(self, run_id: str, sha256: str) -> str | None:
+        """Of a page that this run has read or cited."""
+        ...
+
     def delete(self, run_id: str) -> None:
-        """With the page texts that no other run has. Raises `InvalidInput` if it is held."""
+        """With the page texts that no other run has. Raises `WrongState` if it is held."""
         ...
 
     def trim(self, max_bytes: int, before: datetime | None) -> None:

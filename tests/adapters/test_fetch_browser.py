@@ -8,7 +8,7 @@ import pytest
 from search_agent.adapters.fetch.browser import installed, process
 from search_agent.adapters.fetch.browser.fetcher import BrowserFetcher
 from search_agent.adapters.fetch.browser.installed import find_browsers
-from search_agent.ports.errors import FetcherNotReady, OutOfBounds, PageUnreadable
+from search_agent.ports.errors import OutOfBounds, PageUnreadable
 from search_agent.testing import DirectFetcherContract, Reply
 from tests.support.fetching import fetching, redirect
 from tests.support.world import WHERE_BORN
@@ -27,14 +27,6 @@ def showing(html):
 
 
 WRITTEN = app(showing(f"<p>{FACT}</p>"))
-
-
-@pytest.fixture
-def chromium():
-    try:
-        return find_browsers(None)[0]
-    except FetcherNotReady:
-        pytest.skip("no Chromium, Chrome or Edge is installed")
 
 
 @pytest.fixture

@@ -94,9 +94,9 @@ class World:
         self.settings = {"PASSAGE_RANKER": "bm25", **(settings or {})}
         self.events = []
 
-    def agent(self):
+    def agent(self, **more):
         plugin = FakePlugin(search=self.search, fetcher=self.fetcher, model=self.model, runner=self.runner)
-        return SearchAgent(plugins=[plugin], settings=plugin.settings | self.settings)
+        return SearchAgent(plugins=[plugin], settings=plugin.settings | self.settings, **more)
 
     async def ask(self, question=WHERE_BORN, **options):
         async with self.agent() as agent:

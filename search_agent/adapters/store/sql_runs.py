@@ -19,7 +19,7 @@ from search_agent.domain.events import Event
 from search_agent.domain.result import Result
 from search_agent.domain.runs import Basis, Conclusion, Entry, Order, RunSummary, SavedRun
 from search_agent.domain.text.inert import one_line
-from search_agent.ports.errors import InvalidInput, StoreUnavailable
+from search_agent.ports.errors import NotFound, StoreUnavailable, WrongState
 
 _SUBJECT_CHARS = 200
 _TRIMMED_AT_ONCE = 500
@@ -143,6 +143,11 @@ class SqlRunStore:
         with self._transaction() as connection:
             return [json.loads(bodies.unpack(body)) for body in connection.scalars(query)]
 
+    def page_text(self, run_id: str, sha256: str) -> str | None:
+        with self._transaction() as connection:
+            is_its = connection.scalar(select(run_texts.c.run_id).filter_by(run_id=run_id, sha256=sha256))
+            return _text(connection, sha256) if is_its else None
+
     def delete(self, run_id: str) -> None:
         self._hold(run_id)
         try:
@@ -168,7 +173,7 @@ class SqlRunStore:
 
     def _hold(self, run_id: str) -> None:
         if not self._database.hold(run_id):
-            raise InvalidInput(f"The run {run_id} is still running; wait for it, or stop it.")
+            raise WrongState(f"The run {run_id} is still running; wait for it, or stop it.")
 
     def _described(self, row: RowMapping) -> dict[str, Any]:
         may_be_held = row["resumable"] and self._database.is_held(row["id"])
@@ -224,5 +229,5 @@ def _delete(connection: Connection, run_id: str) -> bool:
     return was_there
 
 
-def _unknown(run_id: str) -> InvalidInput:
-    return InvalidInput(f"There is no run {run_id}; `search-agent runs list` shows those that are saved.")
+def _unknown(run_id: str) -> NotFound:
+    return NotFound(f"There is no run {run_id}; `search-agent runs list` shows those that are saved.")

@@ -146,6 +146,7 @@ class Research:
             for task in tasks:
                 self._sections.append(section := await task)
                 writer.add(section)
+                writer.publish()
                 self._pace.advance()
         finally:
             for task in tasks:
@@ -157,6 +158,7 @@ class Research:
             is_needed = await analysis.prepare()
         if is_needed:
             await analysis.carry_out(self._linked, _ANALYSED, phrase("figures", writer.answer.language))
+        writer.publish()
         writer.written += [analysis.drafts] if analysis.drafts else []
         self._pace.advance(_ANALYSIS_STEPS)
 

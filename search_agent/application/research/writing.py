@@ -55,6 +55,10 @@ class ReportWriter:
             self._state(answer, drafts, level=(3 if heading else 2) if self._is_digest else None)
             self.written.append(drafts)
 
+    def publish(self) -> None:
+        if news := self.answer.news():
+            self._emit(news)
+
     def close(self, title: str, summary: Sequence[Draft], unsettled: Sequence[Ruling]) -> str:
         """Gives the title that the report got."""
         answer, language = self.answer, self.answer.language

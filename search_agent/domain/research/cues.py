@@ -1,4 +1,4 @@
-"""What the wording of a request asks for: a chart, a calculation, a length or a form."""
+"""What the wording of a request asks for: a chart, a calculation, a report, a length or a form."""
 
 import re
 from typing import NamedTuple
@@ -26,6 +26,14 @@ _CALCULATION = re.compile(
 _TABLE = re.compile(
     r"\b(?:in|as|with|make|build) an? (?:\w+ )?table\b|\btabulate\b"
     r"|\bтаблиц|\b(?:numa|uma tabela|una tabla)\b|表格"
+)
+_REPORT = re.compile(
+    rf"{_ORDER}(?:write|prepare|produce|compile|give) (?:me )?(?:an? )?(?:[\w-]+ ){{0,3}}"
+    r"report (?:on|about|comparing)\b"
+    r"|^\W*(?:do (?:a |some )?)?deep research\b"
+    r"|\b(?:напиши|подготовь|составь)(?:те)? (?:\w+ ){0,2}(?:отчет|доклад|обзор)"
+    r"|\b(?:escreva|prepare|elabore|escribe|prepara|elabora) (?:\w+ ){0,3}(?:relatorio|informe)\b"
+    r"|(?:^|[，。请我])(?:写|撰写|生成|整理).{0,30}报告"
 )
 _WORDS = re.compile(r"(\d[\d,]{1,5})[ -]?(?:words?\b|слов|palavras|palabras)|(\d{2,5}) ?字")
 _LENGTHS: dict[Length, re.Pattern[str]] = {
@@ -57,6 +65,11 @@ def asks_for_chart(request: str) -> bool:
 def asks_for_calculation(request: str) -> bool:
     text = fold(request)
     return bool(_CALCULATION.search(text)) and not _HOW_TO.match(text)
+
+
+def asks_for_report(request: str) -> bool:
+    text = fold(request)
+    return bool(_REPORT.search(text)) and not _HOW_TO.match(text)
 
 
 def asks_for_table(request: str) -> bool:

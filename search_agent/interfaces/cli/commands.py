@@ -11,10 +11,12 @@ from search_agent.interfaces.cli import (
     check_command,
     doctor_command,
     eval_command,
+    mcp_command,
     plugins_command,
     research_command,
     runner_command,
     runs_command,
+    serve_command,
 )
 from search_agent.version import __version__
 
@@ -46,6 +48,8 @@ app.command("batch", epilog=batch_command.EPILOG)(batch_command.batch)
 app.add_typer(runs_command.app, name="runs")
 app.command("audit", epilog=audit_command.EPILOG)(audit_command.audit)
 app.command("eval", epilog=eval_command.EPILOG)(eval_command.evaluate)
+app.command("serve", epilog=serve_command.EPILOG)(serve_command.serve)
+app.command("mcp", epilog=mcp_command.EPILOG)(mcp_command.mcp)
 app.command("runner", epilog=runner_command.EPILOG)(runner_command.runner)
 app.command("doctor", epilog=doctor_command.EPILOG)(doctor_command.doctor)
 app.command("plugins")(plugins_command.plugins)

@@ -47,10 +47,16 @@ class RunFlags:
     def settings(self) -> dict[str, Any]:
         return {name: value for name in _SETTINGS if (value := getattr(self, name)) is not None}
 
-    def agent(self) -> "SearchAgent":
+    def agent(self, concurrency: int | None = None) -> "SearchAgent":
         from search_agent.agent import SearchAgent
 
-        return SearchAgent(model=self.model, host=self.host, thinking=self.thinking, settings=self.settings)
+        return SearchAgent(
+            model=self.model,
+            host=self.host,
+            thinking=self.thinking,
+            settings=self.settings,
+            concurrency=concurrency,
+        )
 
 
 def with_run_flags(command: Callable[..., int]) -> Callable[..., int]:

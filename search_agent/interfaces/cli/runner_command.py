@@ -21,6 +21,7 @@ def runner(
 
     from search_agent.application.analysis.computing import NO_RUNNER
     from search_agent.container import Container, layers_for
+    from search_agent.interfaces.http.access import address_of
     from search_agent.interfaces.http.runner import RunnerServer
     from search_agent.registry import Registry
     from search_agent.settings import RunnerSettings, Settings
@@ -41,8 +42,7 @@ def runner(
                 bind, port, token, shared.adapter, seconds, asyncio.get_running_loop()
             ) as server:
                 threading.Thread(target=server.serve_forever, daemon=True).start()
-                host = f"[{bind}]" if ":" in bind else bind
-                sys.stderr.write(f"The {shared.name} runner is at http://{host}:{server.server_port}/\n")
+                sys.stderr.write(f"The {shared.name} runner is at {address_of(bind, server.server_port)}\n")
                 sys.stderr.flush()
                 try:
                     await asyncio.Event().wait()

@@ -1,21 +1,25 @@
 """Serves a code runner over HTTP. docs/computing.md describes the protocol."""
 
 import asyncio
-import hmac
 import socket
 import threading
 import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
 from search_agent.adapters.sandbox.protocol import RunReply, RunRequest
 from search_agent.adapters.threads import usable_cores
 from search_agent.domain.text.inert import encodable
-from search_agent.ports.errors import InvalidInput, RunnerUnavailable
+from search_agent.interfaces.http.access import (
+    cannot_listen,
+    carries_token,
+    check_may_listen,
+    host_in,
+    is_loopback,
+)
+from search_agent.ports.errors import RunnerUnavailable
 from search_agent.ports.runner import CodeRunner, Execution, Program
 
 MAX_BODY_BYTES = 1_000_000
@@ -37,10 +41,7 @@ class RunnerServer(ThreadingHTTPServer):
         seconds: float,
         loop: asyncio.AbstractEventLoop,
     ) -> None:
-        if not token and not _is_loopback(host):
-            raise InvalidInput(
-                f"To listen on {host}, set CODE_RUNNER_TOKEN; without one it serves only this machine."
-            )
+        check_may_listen(host, token, "CODE_RUNNER_TOKEN")
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         self.token = token
         self._runner, self._seconds, self._loop = runner, seconds, loop
@@ -48,9 +49,7 @@ class RunnerServer(ThreadingHTTPServer):
         try:
             super().__init__((host, port), _Handler)
         except (OSError, UnicodeError) as error:
-            raise InvalidInput(
-                f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}."
-            ) from None
+            raise cannot_listen(host, port, error) from None
 
     def execute(self, request: RunRequest) -> Execution:
         program = Program(code=encodable(request.code_text), language=request.language, seconds=self._seconds)
@@ -89,13 +88,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _refusal(self) -> tuple[int, str] | None:
         token, length = self.server.token, self.headers.get("Content-Length", "")
-        given = self.headers.get("Authorization", "").encode("latin-1", "replace")
-        if token and not hmac.compare_digest(given, f"Bearer {token}".encode()):
+        if token and not carries_token(self.headers.get("Authorization", ""), token):
             return 401, "Send the token as: Authorization: Bearer TOKEN"
         # Any web page can make its visitor's browser post to loopback, or to a name that leads there.
-        if not token and (
-            "Origin" in self.headers or not _is_loopback(_host_in(self.headers.get("Host", "")))
-        ):
+        if not token and ("Origin" in self.headers or not is_loopback(host_in(self.headers.get("Host", "")))):
             return 403, "Without a token, it serves only programs on this machine."
         if self.path.partition("?")[0] != "/":
             return 404, "POST a program to /."
@@ -115,17 +111,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)
-
-
-def _host_in(header: str) -> str:
-    try:
-        return urlsplit(f"//{header}").hostname or ""
-    except ValueError:
-        return ""
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False

@@ -5,6 +5,7 @@ import csv
 import io
 
 from search_agent.adapters.extras import require_extra
+from search_agent.domain.events import Written
 from search_agent.domain.result import Computation, Result
 from search_agent.domain.tables.model import Cell, DataTable
 from search_agent.domain.text.inert import one_line
@@ -18,19 +19,33 @@ def assets_of(result: Result) -> dict[str, bytes]:
     return images_of(result) | tables
 
 
+def asset_named(result: Result, name: str) -> bytes | None:
+    """No other chart is drawn."""
+    charts = tuple(chart for chart in result.charts if f"{chart.id}.png" == name)
+    return assets_of(result.model_copy(update={"charts": charts})).get(name)
+
+
 def images_of(result: Result) -> dict[str, bytes]:
     images = {
         name: base64.b64decode(content)
         for one in result.computations
         for name, content in zip(image_names(one), one.images, strict=True)
     }
-    if result.charts:
-        require_extra("analysis", "A chart")
-        from search_agent.interfaces.render.charts import draw
+    return images | charts_of(result)
 
-        tables = {table.id: table for table in result.tables}
-        images |= {f"{chart.id}.png": draw(chart, tables[chart.table], result) for chart in result.charts}
-    return images
+
+def charts_of(result: Result | Written) -> dict[str, bytes]:
+    if not result.charts:
+        return {}
+    require_extra("analysis", "A chart")
+    from search_agent.interfaces.render.charts import draw
+
+    tables = {table.id: table for table in result.tables}
+    return {f"{chart.id}.png": draw(chart, tables[chart.table], result) for chart in result.charts}
+
+
+def as_data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
 def image_names(computation: Computation) -> list[str]:

@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from search_agent.domain.events import Written
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
 from search_agent.domain.tables.charts import Plot, Series, plot_of
@@ -36,7 +37,7 @@ _drawing = threading.Lock()
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
-def draw(chart: Chart, table: DataTable, result: Result) -> bytes:
+def draw(chart: Chart, table: DataTable, result: Result | Written) -> bytes:
     """As a PNG."""
     plot = plot_of(chart, table)
     style: dict[Any, Any] = {
@@ -190,7 +191,7 @@ def _legend(axes: Axes, drawn: Sequence[Any], series: Sequence[Series]) -> None:
         axes.legend(drawn, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
 
 
-def _notes(chart: Chart, table: DataTable, result: Result) -> str:
+def _notes(chart: Chart, table: DataTable, result: Result | Written) -> str:
     cells = [(row, table.columns[place], row.cells[place]) for row in table.rows for place in chart.columns]
     cited = {name for _, _, cell in cells if cell.value is not None for name in cell.evidence}
     used = {one.source for one in result.evidence if one.id in cited}

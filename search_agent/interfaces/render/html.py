@@ -1,6 +1,5 @@
 """A result as one HTML file that needs nothing else. A citation opens its quotes, with no script."""
 
-import base64
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -10,6 +9,7 @@ from itertools import groupby
 from search_agent.domain.layout import Words
 from search_agent.domain.result import Evidence, Result
 from search_agent.domain.text.inert import one_line
+from search_agent.interfaces.render.assets import as_data_url
 from search_agent.interfaces.render.document import Block, blocks_of, safe_link, title_of
 from search_agent.interfaces.render.sources import cited_quote, describe_source
 
@@ -69,8 +69,7 @@ class _Page:
             lines = "\n".join(f"<tr>{''.join(map(self._cell, row))}</tr>" for row in rows)
             return f'<div class="table"><table>\n<thead><tr>{head}</tr></thead>\n{lines}\n</table></div>'
         if block.kind == "image":
-            content = base64.b64encode(block.image).decode()
-            return f'<img alt="{escape(block.text)}" src="data:image/png;base64,{content}">'
+            return f'<img alt="{escape(block.text)}" src="{as_data_url(block.image)}">'
         words = self._words(block.words)
         if block.link:
             words = (

@@ -1,13 +1,14 @@
 """A result as one Markdown document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
+from search_agent.domain.events import Written
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
 from search_agent.domain.text.inert import escape_markdown, printable
-from search_agent.interfaces.render.assets import image_names
+from search_agent.interfaces.render.assets import as_data_url, charts_of, image_names, images_of
 from search_agent.interfaces.render.sources import (
     cited_sources,
     describe_search,
@@ -16,7 +17,10 @@ from search_agent.interfaces.render.sources import (
     summary_line,
 )
 
-_CHART_FILE = re.compile(r"^(!\[.*\]\()([\w-]+\.png\))$", re.MULTILINE)
+_CHART_FILE = re.compile(r"^(!\[.*\]\()([\w-]+\.png)\)$", re.MULTILINE)
+
+Address = Callable[[str], str]
+"""Gives an image's address, from its file name."""
 
 
 def to_markdown(result: Result, assets: str = "") -> str:
@@ -24,9 +28,34 @@ def to_markdown(result: Result, assets: str = "") -> str:
 
     `assets` is the folder that its images are linked in.
     """
-    folder, language = f"{quote(assets)}/" if assets else "", result.language
-    blocks = [_CHART_FILE.sub(lambda chart: chart[1] + folder + chart[2], result.text)]
-    blocks += (escape_markdown(result.detail or ""), *_computations(result, folder), *_sources(result))
+    folder = f"{quote(assets)}/" if assets else ""
+    return _document(result, result.text, lambda name: folder + name)
+
+
+def to_message(result: Result, already_sent: str = "") -> str:
+    """Markdown that holds its images. The pieces of a report that were `already_sent` are left out."""
+    front, _, rest = result.text.partition(already_sent) if already_sent else ("", "", result.text)
+    if already_sent:
+        # The title cannot go above what the reader has seen; the summary follows it.
+        rest += "\n\n" + front.partition("\n\n")[2].rstrip("\n")
+    images = images_of(result)
+    message = _document(result, rest.strip("\n"), lambda name: as_data_url(images[name]))
+    return f"\n\n{message}" if already_sent else message
+
+
+def piece_of_message(written: Written) -> str:
+    images = charts_of(written)
+    return _with_images(written.text, lambda name: as_data_url(images[name]))
+
+
+def _with_images(text: str, address_of: Address) -> str:
+    return _CHART_FILE.sub(lambda chart: f"{chart[1]}{address_of(chart[2])})", text)
+
+
+def _document(result: Result, text: str, address_of: Address) -> str:
+    language = result.language
+    blocks = [_with_images(text, address_of), escape_markdown(result.detail or "")]
+    blocks += (*_computations(result, address_of), *_sources(result))
     if result.leads and shows_leads(result):
         leads = (
             f"- {_link(lead_title(one, language), one.link)}: {escape_markdown(one.text)}"
@@ -40,7 +69,7 @@ def to_markdown(result: Result, assets: str = "") -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _computations(result: Result, folder: str) -> Iterator[str]:
+def _computations(result: Result, address_of: Address) -> Iterator[str]:
     language = result.language
     if result.computations:
         yield f"## {phrase('computations', language)}"
@@ -48,7 +77,9 @@ def _computations(result: Result, folder: str) -> Iterator[str]:
         yield f"[{one.id}] {escape_markdown(phrase('computed', language).format(one.runner))}"
         fence = "`" * (1 + max(map(len, re.findall("`+", f"`` {one.code}"))))
         yield f"{fence}python\n{printable(one.code).strip()}\n{fence}"
-        yield from (f"![]({folder}{name})\n{phrase('drawn_by_code', language)}" for name in image_names(one))
+        yield from (
+            f"![]({address_of(name)})\n{phrase('drawn_by_code', language)}" for name in image_names(one)
+        )
 
 
 def _sources(result: Result) -> Iterator[str]:

@@ -20,6 +20,8 @@ _STAGES: dict[Stage, str] = {
 def status_of(event: Event) -> str:
     """A few words on what the run is waiting for now, or "" if the event does not change that."""
     match event:
+        case events.Queued():
+            return "Waiting for other runs to end"
         case events.StageStarted():
             return _STAGES[event.stage]
         case events.ModelCalled(state="queued"):
@@ -76,3 +78,17 @@ def _steps_of(event: Event) -> Iterator[str]:
             yield f"Model call: {event.step}"
         case events.Judged():
             yield f"Verdict: {event.verdict} ({event.confidence:.2f}) on: {event.claim}"
+
+
+def news_of(event: Event) -> str:
+    """One line for a reader who watches a run from afar, or ""."""
+    match event:
+        case events.Warned():
+            return f"Warning: {event.message}"
+        case events.Progressed():
+            return task_of(event) if event.done < event.total else ""
+        case events.Outlined():
+            return f"Round {event.round}: {' '.join(topic.question for topic in event.topics)}"
+        case events.Searched() | events.PageRead() | events.PageSkipped() | events.Judged():
+            return next(_steps_of(event))
+    return "" if isinstance(event, events.ModelCalled) else status_of(event)

@@ -1,0 +1,83 @@
+"""A run as a chat message: progress as reasoning, and the answer as content."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Sequence
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from search_agent.domain.claims import Turn
+from search_agent.domain.events import Event, Queued, StageStarted, Written
+from search_agent.domain.result import Result
+from search_agent.domain.text.inert import escape_markdown, unescape_markdown
+from search_agent.interfaces.http.jobs import Job
+from search_agent.interfaces.http.refusals import Refusal
+from search_agent.interfaces.render.markdown import piece_of_message, to_message
+from search_agent.interfaces.render.process import news_of
+from search_agent.ports.errors import InvalidInput
+
+_LONGEST_TURN = 2000
+_THINKING = re.compile(r"\A\s*<(think|details)\b.*?</\1>", re.DOTALL)
+_NOT_SAID = re.compile(r"!\[[^\]\n]{0,300}\]\([^)\s]*\)?|(?<!\\)\[c?\d+\]")
+
+
+class Message(BaseModel):
+    role: str
+    content: str | list[dict[str, Any]] | None = Field(None, description="Of its parts, only text is read.")
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "\n".join(text for part in self.content if isinstance(text := part.get("text"), str))
+        return self.content or ""
+
+
+class Delta(NamedTuple):
+    stage: str
+    reasoning: str = ""
+    content: str = ""
+
+
+def conversation_in(messages: Sequence[Message]) -> tuple[str, list[Turn]]:
+    """The last question, and the turns before it. Other roles' messages are passed over."""
+    turns: list[tuple[str, str]] = []
+    for message in messages:
+        if message.role == "user":
+            turns.append((message.text, ""))
+        elif message.role == "assistant" and turns:
+            turns[-1] = turns[-1][0], _what_was_answered(message.text)
+    if not turns:
+        raise InvalidInput("`messages` has no message of the role `user`.")
+    return turns[-1][0], [Turn(question=asked[:_LONGEST_TURN], answer=said) for asked, said in turns[:-1]]
+
+
+async def deltas_of(job: Job) -> AsyncIterator[Delta]:
+    """Raises `Refusal` if the run ends with no result."""
+    stage, sent, last_line = "planning", "", ""
+    async for event in job.follow():
+        stage = _stage_of(event) or stage
+        if isinstance(event, Written):
+            sent += event.text
+            yield Delta("writing", content=await asyncio.to_thread(piece_of_message, event))
+        elif (line := news_of(event)) not in ("", last_line):
+            last_line = line
+            yield Delta(stage, reasoning=f"{escape_markdown(line)}\n\n")
+    yield Delta("writing", content=await asyncio.to_thread(to_message, result_of(job), sent))
+
+
+def result_of(job: Job) -> Result:
+    if job.result:
+        return job.result
+    raise job.refusal or Refusal(409, "interrupted", f"The run {job.run_id} was stopped before its end.")
+
+
+def _stage_of(event: Event) -> str:
+    return event.stage if isinstance(event, StageStarted) else "queued" if isinstance(event, Queued) else ""
+
+
+def _what_was_answered(message: str) -> str:
+    """Without the reasoning, images, markers and source list that one of our own answers has."""
+    blocks = _NOT_SAID.sub("", _THINKING.sub("", message)).strip().split("\n\n")
+    said = next((block for block in blocks if block.strip() and not block.startswith("#")), "")
+    return " ".join(unescape_markdown(said[:_LONGEST_TURN]).split())

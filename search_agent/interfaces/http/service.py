@@ -1,0 +1,191 @@
+"""What the routes share: one agent, its jobs and the uploads."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+
+from search_agent.adapters.store.uploads import Uploads
+from search_agent.agent import SearchAgent
+from search_agent.domain.claims import Turn
+from search_agent.domain.events import EventSink
+from search_agent.domain.result import Result
+from search_agent.domain.runs import SavedRun
+from search_agent.domain.text.inert import encodable, one_line
+from search_agent.interfaces.house_rules import HouseRules, Limits
+from search_agent.interfaces.http.jobs import Job, Jobs
+from search_agent.interfaces.http.schemas import (
+    PlanReply,
+    PlanRequest,
+    RunLine,
+    RunReply,
+    RunRequest,
+    Sourced,
+)
+from search_agent.interfaces.render.blocks import laid_out
+from search_agent.options import RunOptions
+from search_agent.ports.errors import InvalidInput, NotFound, StoreUnavailable, WrongState
+from search_agent.settings import ServerSettings
+
+_TASK_OF_FIELD = {
+    **dict.fromkeys(("outline", "max_subquestions", "max_rounds"), "research"),
+    **dict.fromkeys(("file", "cited", "text_date"), "check"),
+}
+_REMEMBERED_TURNS = 20
+_SUBJECT_CHARS = 200
+
+
+class Service:
+    def __init__(self, agent: SearchAgent, settings: ServerSettings, options: RunOptions) -> None:
+        self.agent, self.settings = agent, settings
+        self.rules = HouseRules(options)
+        self.jobs = Jobs(settings.serve_concurrency + settings.serve_queue)
+        self.uploads = Uploads(
+            agent.container.settings().uploads_folder,
+            settings.serve_all_uploads_mb * 1e6,
+            settings.serve_upload_days,
+        )
+
+    async def start(self, asked: RunRequest, history: Sequence[Turn] = ()) -> Job:
+        own = _fields_of_its_task(asked)
+        if (upload := own.pop("file", None)) and asked.query:
+            raise InvalidInput("Give one thing to check: a `query`, or a `file`.")
+
+        async def work(hear: EventSink) -> Result:
+            options = await self._options(asked, history, has_own_links=asked.cited) | own
+            if upload:
+                file = await asyncio.to_thread(self.uploads.only_file, upload)
+                return await self.agent.check(file=file, on_event=hear, **options)
+            result: Result = await getattr(self.agent, asked.task)(asked.query, on_event=hear, **options)
+            return result
+
+        return await self.jobs.start(asked.task, asked.query, work)
+
+    async def plan(self, asked: PlanRequest) -> PlanReply:
+        with self.jobs.place():
+            options = await self._options(asked) | {"max_subquestions": asked.max_subquestions}
+            outline, usage = await self.agent.plan(asked.query, **options)
+        return PlanReply(outline=outline, usage=usage)
+
+    async def resume(self, run_id: str, limits: Limits) -> None:
+        run = await self.agent.runs.get(run_id)
+        if run.state == "running" or self._active(run_id):
+            raise WrongState(f"The run {run_id} is still running; wait for it, or stop it.")
+        if run.resumable:
+            resuming = partial(self.agent.resume, run_id, **self.rules.limits(limits))
+            earlier = await self.agent.runs.events(run_id)
+            self.jobs.forget(run_id)
+            await self.jobs.start(run.task, run.order.text, lambda hear: resuming(on_event=hear), earlier)
+
+    async def cancel(self, run_id: str) -> None:
+        if job := self.jobs.get(run_id):
+            await job.cancel()
+        elif (await self.agent.runs.get(run_id)).state == "running":
+            raise WrongState(f"The run {run_id} is at work in another process; stop it there.")
+
+    async def delete(self, run_id: str) -> None:
+        if job := self.jobs.get(run_id):
+            await job.cancel()
+            self.jobs.forget(run_id)
+        with suppress(*((NotFound, StoreUnavailable) if job else ())):
+            await self.agent.runs.delete(run_id)
+
+    async def result(self, run_id: str) -> Result:
+        job = self.jobs.get(run_id)
+        return job.result if job and job.result else await self.agent.runs.result(run_id)
+
+    async def describe(self, run_id: str) -> RunReply:
+        job = self.jobs.get(run_id)
+        try:
+            saved = await self.agent.runs.get(run_id)
+        except (NotFound, StoreUnavailable):
+            if not job:
+                raise
+            if job.refusal:
+                raise job.refusal from None
+            reply = RunReply(**dict(_line_of(job)), query=encodable(job.query))
+        else:
+            earlier = [turn.run_id for turn in _history_of(saved) if turn.run_id]
+            reply = RunReply(**dict(self._line(dict(saved))), query=saved.order.text, earlier=earlier)
+            reply.result = saved.result
+        if result := (job and job.result) or reply.result:
+            reply.result, reply.layout = result, await asyncio.to_thread(laid_out, result)
+        return reply
+
+    async def lines(self, limit: int, offset: int) -> list[RunLine]:
+        lines = {run.id: self._line(dict(run)) for run in await self.agent.runs.list(limit + offset)}
+        for job in self.jobs.known():
+            if not job.refusal:
+                lines.setdefault(job.run_id, _line_of(job))
+        return sorted(lines.values(), key=lambda line: line.started, reverse=True)[offset : offset + limit]
+
+    def _line(self, saved: dict[str, Any]) -> RunLine:
+        line = RunLine(**saved)
+        if job := self.jobs.get(line.id):
+            line.state = _line_of(job).state if job.result or not job.is_over else line.state
+        return line
+
+    def _active(self, run_id: str) -> bool:
+        return bool((job := self.jobs.get(run_id)) and not job.is_over)
+
+    async def _options(
+        self, asked: Sourced, history: Sequence[Turn | Result] = (), *, has_own_links: bool = False
+    ) -> Any:
+        if asked.follows:
+            result = await self.result(asked.follows)
+            earlier = await self.agent.runs.get(asked.follows) if result.saved else None
+            history = [*(_history_of(earlier) if earlier else ()), result]
+            if earlier and not (asked.backend or asked.urls or asked.uploads or asked.server_docs):
+                asked = asked.model_copy(update=self._sources_of(earlier))
+        if asked.server_docs and not self.rules.docs:
+            raise InvalidInput("This server was started with no documents of its own.")
+        docs = [await asyncio.to_thread(self.uploads.use, name) for name in dict.fromkeys(asked.uploads)]
+        docs += self.rules.docs if asked.server_docs else ()
+        options = self.rules.options(asked, docs, has_own_links=has_own_links)
+        return options | {"history": history[-_REMEMBERED_TURNS:]}
+
+    def _sources_of(self, run: SavedRun) -> dict[str, Any]:
+        """A follow-up on private files must not go to a search engine unasked."""
+        options = run.order.options
+        docs = set(map(Path, options.get("docs", ())))
+        uploads = {path for path in docs if path.parent == self.agent.container.settings().uploads_folder}
+        if docs - uploads - {*self.rules.docs, *(path.absolute() for path in self.rules.docs)}:
+            raise InvalidInput("That run read files which this server does not offer; name the sources.")
+        return {
+            "backend": options.get("backend", []),
+            "urls": options.get("urls", []),
+            "uploads": sorted(path.name for path in uploads),
+            "server_docs": bool(docs - uploads),
+        }
+
+
+def _fields_of_its_task(asked: RunRequest) -> dict[str, Any]:
+    given = asked.model_dump(include=set(_TASK_OF_FIELD), exclude_defaults=True)
+    for name in (name for name in given if _TASK_OF_FIELD[name] != asked.task):
+        raise InvalidInput(f'`{name}` goes with "task": "{_TASK_OF_FIELD[name]}".')
+    return given
+
+
+def _history_of(run: SavedRun) -> list[Turn]:
+    return [Turn(**turn) for turn in run.order.options.get("history", ())]
+
+
+def _line_of(job: Job) -> RunLine:
+    ending = job.result.model_dump(include={"status", "reason", "usage"}) if job.result else {}
+    state = (
+        "ended" if job.result else "interrupted" if job.is_over else "queued" if job.is_queued else "running"
+    )
+    subject = one_line(job.query[:_SUBJECT_CHARS])
+    return RunLine(id=job.run_id, task=job.task, subject=subject, started=job.started, state=state, **ending)
+
+
+async def _of_the_app(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Served = Annotated[Service, Depends(_of_the_app)]

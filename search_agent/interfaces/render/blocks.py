@@ -1,0 +1,94 @@
+"""A result as plain blocks, so that a page can show it without parsing Markdown."""
+
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from search_agent.domain.checking.report import notes_on
+from search_agent.domain.events import Written
+from search_agent.domain.layout import Kind, Part, Words, parts_of
+from search_agent.domain.phrases import phrase
+from search_agent.domain.result import Result
+from search_agent.domain.verdicts import Reason
+from search_agent.interfaces.render.assets import image_names
+from search_agent.interfaces.render.sources import shows_leads
+
+_TELL_OF_A_GAP = (*get_args(Reason), "not_established", "empty_cells", "short_list")
+
+
+class Span(BaseModel):
+    text: str
+    evidence: tuple[str, ...] = ()
+
+
+class TextBlock(BaseModel):
+    kind: Kind | Literal["dispute"]
+    spans: list[Span]
+    level: int = 0
+    rows: list[list[Span]] = Field(
+        [], description="A table's rows. A dispute's sides: a value, then its quotes."
+    )
+    name: str = Field("", description="A chart's id, or the label of a block with no source.")
+    is_gap: bool = Field(False, description="Whether it tells what could not be established.")
+
+
+class LaidOut(BaseModel):
+    blocks: list[TextBlock]
+    notes: list[list[str]] = Field(
+        [], description="For each claim: why it is open, and its faulty citations."
+    )
+    reported_notes: list[list[str]] = Field([], description="The same for what its speaker said.")
+    images: dict[str, list[str]] = Field({}, description="The files that each computation drew.")
+    shows_leads: bool = False
+
+
+def laid_out(result: Result | Written) -> LaidOut:
+    blocks, language = list(_blocks(result)), result.language
+    if isinstance(result, Written):
+        return LaidOut(blocks=blocks)
+    return LaidOut(
+        blocks=blocks,
+        notes=[notes_on(claim, language) for claim in result.claims],
+        reported_notes=[notes_on(one.reported, language) if one.reported else [] for one in result.claims],
+        images={one.id: image_names(one) for one in result.computations},
+        shows_leads=shows_leads(result),
+    )
+
+
+def _blocks(result: Result | Written) -> Iterator[TextBlock]:
+    language = result.language
+    headings = {one.text: one.evidence for one in result.statements if one.block == "heading"}
+    source_of = {one.id: one.source for one in result.evidence}
+    gaps = tuple(phrase(key, language).partition("{")[0] for key in _TELL_OF_A_GAP)
+    dispute, is_under_gaps = None, False
+    for part in parts_of(result):
+        if dispute and part.kind in ("item", "quote") and part.words[0].statement:
+            _take_side(dispute.rows, part, source_of)
+            continue
+        spans, rows = list(map(_span, part.words)), [list(map(_span, row)) for row in part.rows]
+        block = TextBlock(kind=part.kind, spans=spans, level=part.level, rows=rows, name=part.name)
+        note = spans[0].text if part.kind == "paragraph" and not spans[0].evidence else ""
+        if part.kind == "heading":
+            spans[0].evidence = headings.get(spans[0].text, ())
+            is_under_gaps = spans[0].text == phrase("open_questions", language)
+        block.is_gap = is_under_gaps or note.startswith(gaps)
+        if dispute := block if note == phrase("disputed", language) else None:
+            block.kind = "dispute"
+        yield block
+
+
+def _take_side(sides: list[list[Span]], part: Part, source_of: dict[str, str | None]) -> None:
+    """A value opens a side. Where none is named, each source is one."""
+    words = part.words[0]
+    span = Span(text=words.statement.text if words.statement else words.text, evidence=words.evidence)
+    if part.kind == "item":
+        sides.append([span])
+    elif sides and (sides[-1][0].text or source_of[sides[-1][-1].evidence[0]] == source_of[span.evidence[0]]):
+        sides[-1].append(span)
+    else:
+        sides.append([Span(text=""), span])
+
+
+def _span(words: Words) -> Span:
+    return Span(text=words.text, evidence=words.evidence)

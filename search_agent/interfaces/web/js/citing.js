@@ -1,0 +1,92 @@
+// What a run cites, and the elements that lead from its words to their evidence.
+
+import { el, icon } from "./dom.js";
+import { showEvidence } from "./evidence.js";
+import { day, t } from "./labels.js";
+
+const TONES = {
+  supported: "supported",
+  answered: "supported",
+  contradicted: "contradicted",
+  failed: "contradicted",
+  disputed: "disputed",
+};
+
+export const toneOf = (outcome) => TONES[outcome] ?? "open";
+
+export const badge = (outcome, words) =>
+  el(`span.badge.${toneOf(outcome)}`, {}, icon(outcome === "failed" ? "warning" : toneOf(outcome)), words);
+
+export class Citing {
+  evidence = new Map();
+  sources = new Map();
+  computations = new Map();
+
+  constructor(runId) {
+    this.runId = runId;
+  }
+
+  /** From a result, or from a piece of a report. */
+  learn(known) {
+    this.language = known.language;
+    for (const kind of ["evidence", "sources", "computations"]) {
+      for (const one of known[kind] ?? []) this[kind].set(one.id, one);
+    }
+    return this;
+  }
+
+  sourceOf(name) {
+    return this.sources.get(this.evidence.get(name)?.source);
+  }
+
+  markerOf(name) {
+    const { source, computation } = this.evidence.get(name);
+    return source?.slice(1) ?? computation;
+  }
+
+  byline(source) {
+    return `${source.publisher} · ${source.published ? day(source.published) : t("undated")}`;
+  }
+
+  show(names, words, opener, first) {
+    showEvidence({ citing: this, names, words, opener, first });
+  }
+
+  /** One button for each source, so that a keyboard reaches whatever a click does. */
+  markers(names, words) {
+    const firsts = new Map(names.toReversed().map((name) => [this.markerOf(name), name]));
+    return [...firsts]
+      .sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }))
+      .map(([marker, name]) => {
+        const source = this.sourceOf(name);
+        const label = source ? t("source_n", marker, source.title || source.publisher) : `${t("computation")} ${marker}`;
+        const onclick = (event) => {
+          event.stopPropagation();
+          this.show(names, words, event.currentTarget, name);
+        };
+        return el("button.cite", { "aria-label": label, title: label, "aria-haspopup": "dialog", onclick }, marker);
+      });
+  }
+
+  /** An element of this name, which opens the span's evidence wherever it is clicked. */
+  cited(name, { text, evidence }, attributes = {}) {
+    if (!evidence.length) return el(name, attributes, text);
+    const markers = this.markers(evidence, text);
+    // A drag that selects words is no click.
+    const onclick = () => getSelection().isCollapsed && this.show(evidence, text, markers[0]);
+    return el(`${name}.backed`, { ...attributes, onclick }, text, el("span.cites", {}, "\u2060", markers));
+  }
+
+  quote(span) {
+    const source = this.sourceOf(span.evidence[0]);
+    const words = this.cited("span", span, { dir: "auto" });
+    return el("blockquote", {}, words, source && el("small", {}, this.byline(source)));
+  }
+
+  /** Each is a value, or nothing, and the quotes for it. */
+  sides(sides) {
+    const side = ([value, ...quotes]) =>
+      el("li", {}, value.text && this.cited("strong", value), quotes.map((one) => this.quote(one)));
+    return el("ul.sides", {}, sides.map(side));
+  }
+}

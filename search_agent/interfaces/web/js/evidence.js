@@ -1,0 +1,127 @@
+// The panel that shows a quote where it stands, in the page's text as it was stored.
+
+import { get } from "./api.js";
+import { byId, el, fill, icon, iconButton, isWeb, link, notice } from "./dom.js";
+import { day, moment, t } from "./labels.js";
+import { layPage } from "./stored.js";
+
+const KEPT_TEXTS = 12;
+const panel = byId("evidence");
+const hasRoom = matchMedia("(min-width: 1000px)");
+const texts = new Map();
+let shown = null;
+
+export function showEvidence({ citing, names, words, opener, first }) {
+  unmark();
+  shown = { citing, names, words, opener };
+  opener.closest(".backed")?.classList.add("examined");
+  const before = opener.getBoundingClientRect().top;
+  if (!panel.open) hasRoom.matches ? panel.show() : panel.showModal();
+  // The text is set anew in a narrower column, and the reader's place must not move.
+  scrollBy(0, opener.getBoundingClientRect().top - before);
+  turnTo(Math.max(0, names.indexOf(first)));
+  byId("evidence-title").focus({ preventScroll: true });
+}
+
+export function closeEvidence() {
+  panel.close();
+}
+
+panel.addEventListener("close", () => {
+  if (panel.open) return;
+  unmark();
+  if (document.activeElement === document.body || panel.contains(document.activeElement)) shown?.opener.focus();
+});
+addEventListener("keydown", (event) => event.key === "Escape" && closeEvidence());
+hasRoom.addEventListener("change", closeEvidence);
+
+function unmark() {
+  document.querySelector(".examined")?.classList.remove("examined");
+}
+
+function turnTo(place, focused) {
+  const { citing, names, words } = shown;
+  const evidence = citing.evidence.get(names[place]);
+  const step = (way, by) => {
+    const button = iconButton(way, t(`quote_${way}`), () => turnTo((place + by + names.length) % names.length, way));
+    return Object.assign(button, { id: `quote-${way}` });
+  };
+  fill(
+    panel,
+    el(
+      "div.head",
+      {},
+      el("h2", { id: "evidence-title", tabindex: -1 }, t("evidence")),
+      names.length > 1 && [step("left", -1), el("span", { role: "status" }, t("n_of", place + 1, names.length)), step("right", 1)],
+      iconButton("close", t("close"), closeEvidence),
+    ),
+    words && words !== evidence.quote && el("p.for", { dir: "auto" }, words),
+    evidence.source ? quoted(evidence, citing) : computed(evidence, citing),
+  );
+  if (focused) byId(`quote-${focused}`).focus();
+}
+
+function quoted(evidence, citing) {
+  const source = citing.sources.get(evidence.source);
+  const facts = [
+    ["publisher", source.paper?.venue || source.publisher],
+    ["published", source.published ? day(source.published) : String(source.paper?.year ?? t("undated"))],
+    ["fetched", moment(source.fetched_at)],
+    ["authors", source.paper?.authors.slice(0, 4).join(", ")],
+    ["page", evidence.page && String(evidence.page)],
+    ["under", !source.title.includes(evidence.context) && evidence.context],
+  ].filter(([, value]) => value);
+  const warnings = [
+    source.paper?.retracted && "retracted",
+    source.paper?.preprint && "preprint",
+    evidence.kind === "snippet" && "snippet",
+    evidence.abstract_only && "abstract",
+  ];
+  const text = el("div.stored", { tabindex: 0, role: "document", "aria-label": t("stored"), dir: "auto" }, el("mark", {}, evidence.quote));
+  const proof = el("p.proof", {}, t("loading"));
+  textOf(citing.runId, source.sha256).then(
+    (points) => {
+      const stands = points.slice(evidence.start, evidence.end).join("") === evidence.quote;
+      if (stands) layPage(text, points, evidence);
+      fill(proof, icon(stands ? "supported" : "warning"), t(stands ? "stands" : "stands_not"), el("code", { title: source.sha256 }, source.sha256.slice(0, 10)));
+    },
+    () => fill(proof, icon("warning"), t("no_text")),
+  );
+  return [
+    el(
+      "div.origin",
+      {},
+      el("h3", { dir: "auto" }, el("span.cite", {}, source.id.slice(1)), source.title || source.publisher),
+      el("dl", {}, facts.map(([key, value]) => el("div", {}, el("dt", {}, t(key)), el("dd", { dir: "auto" }, value)))),
+      warnings.map((key) => key && notice(key === "retracted" ? "bad" : "open", t(key))),
+      isWeb(evidence.link) && link(evidence.link, t("live_page"), icon("out")),
+    ),
+    text,
+    proof,
+  ];
+}
+
+/** Offsets count code points, which a string's own indices do not. */
+function textOf(runId, sha256) {
+  if (!texts.has(sha256)) {
+    const loading = get(`runs/${runId}/texts/${sha256}`).then(({ text }) => Array.from(text));
+    loading.catch(() => texts.delete(sha256));
+    texts.set(sha256, loading);
+    if (texts.size > KEPT_TEXTS) texts.delete(texts.keys().next().value);
+  }
+  return texts.get(sha256);
+}
+
+function computed(evidence, citing) {
+  const computation = citing.computations.get(evidence.computation);
+  const inputs = evidence.inputs.filter((name) => citing.evidence.has(name));
+  const showInputs = () => citing.show(inputs, evidence.quote, shown.opener);
+  return el(
+    "div.stored.worked",
+    { tabindex: 0, role: "document", "aria-label": t("computation") },
+    el("h3", {}, t("output")),
+    el("p", {}, el("mark", {}, evidence.quote)),
+    computation && [el("h3", {}, t("program", computation.runner)), el("pre", {}, computation.code)],
+    inputs.length > 0 && el("button", { onclick: showInputs }, t("inputs", inputs.length)),
+  );
+}

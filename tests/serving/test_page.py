@@ -1,0 +1,221 @@
+"""The web page, in a real Chromium."""
+
+import json
+import re
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from search_agent.testing import page as web_page
+from tests.support import cities
+from tests.support.serving import BEES, HOW_TALL, PRIZE, REPORT, TEXT, TOKEN, WHO_WROTE
+from tests.support.world import CURIE, DUNE, WHERE_BORN, World, asked, finds
+
+WEB = files("search_agent.interfaces") / "web"
+LANGUAGES = ("en", "ru", "pt", "zh")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """No page may raise an error, break its policy, or ask anything of another server."""
+    contexts, faults = [], []
+
+    def open_page(site, path="/", **options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda told: "Policy" in told.text and faults.append(told.text))
+        page.on("request", lambda sent: site.url in sent.url or faults.append(sent.url))
+        page.goto(site.url + path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def send(page, text, task="ask"):
+    page.locator("#history li").first.wait_for(state="attached")
+    page.check(f"[value={task}]")
+    page.fill("#query", text)
+    page.click("#send")
+
+
+def test_the_keyboard_leads_from_a_question_to_the_quote_in_its_page(site, visit):
+    page = visit(site)
+    expect(page.get_by_role("textbox", name="Ask a question")).to_be_focused()
+    page.keyboard.type(f"{WHERE_BORN}\n")
+    expect(page.get_by_role("status")).to_have_text("The result is ready.")
+    citation = page.get_by_role("button", name="Source 1: Marie Curie").first
+    citation.press("Enter")
+    panel = page.get_by_role("dialog", name="Evidence")
+    expect(panel.get_by_role("document")).to_contain_text("She died in Passy")
+    expect(panel.locator("mark")).to_have_text("She was born in Warsaw on 7 November 1867.")
+    expect(panel).to_contain_text("lives.example")
+    assert panel.get_by_role("link").get_attribute("href").startswith(f"{CURIE.url}#:~:text=She%20was%20born")
+    page.keyboard.press("Escape")
+    expect(citation).to_be_focused()
+
+
+def test_a_follow_up_is_kept_in_the_history_and_can_be_exported_and_deleted(site, visit):
+    page = visit(site)
+    send(page, WHO_WROTE)
+    expect(page.locator(".lead")).to_contain_text("Frank Herbert")
+    send(page, "Where was he born?")
+    expect(page.get_by_text("Understood as: Where was Frank Herbert born?")).to_be_visible()
+    page.get_by_role("link", name="New question").click()
+    page.get_by_role("link", name="Where was he born?").click()
+    expect(page.locator(".lead")).to_contain_text(["Frank Herbert", "Tacoma"])
+    page.locator(".activity summary").last.click()
+    expect(page.get_by_role("list", name="Queries")).to_contain_text("Frank Herbert born")
+    page.get_by_text("Export").last.click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Receipt").click()
+    assert "Tacoma" in download.value.path().read_text("utf-8")
+    page.get_by_role("button", name="Delete: Where was he born?").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator(".turn > h2")).to_have_text([WHO_WROTE])
+
+
+def test_a_report_is_planned_streamed_stopped_and_resumed(site, visit):
+    hold = site.hold(lambda prompt: prompt.step == "section" and asked(prompt) == PRIZE)
+    page = visit(site)
+    page.locator("#history li").wait_for()
+    page.check("[value=research]")
+    page.get_by_label("Review the plan first").check()
+    send(page, REPORT, "research")
+    page.get_by_role("textbox", name="Sub-question").nth(2).fill("Did Marie Curie keep goats?")
+    page.get_by_role("button", name="Start the research").click()
+    page.locator(".text").get_by_text("Marie Curie was born in Warsaw.").click()
+    expect(page.locator("#evidence .stored")).to_contain_text("She died in Passy")
+    page.reload()
+    expect(page.locator(".text")).to_contain_text("born in Warsaw")
+    page.get_by_role("button", name="Stop").click()
+    resume = page.get_by_role("button", name="Resume")
+    resume.wait_for()
+    hold.released.set()
+    resume.click()
+    expect(page.locator(".gap")).to_contain_text("keep goats")
+    expect(page.locator(".text").get_by_text("Marie Curie was born in Warsaw.")).to_have_count(1)
+
+
+def test_the_page_finds_its_run_again_after_a_restart(site, open_site, visit):
+    hold = site.hold()
+    page = visit(site)
+    send(page, WHERE_BORN)
+    expect(page.get_by_role("list", name="Pages")).to_contain_text("lives.example")
+    site.close()
+    expect(page.locator(".notice").get_by_text("This run was stopped")).to_be_visible()
+    send(page, WHO_WROTE)
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.locator("#query")).to_have_value(WHO_WROTE)
+    hold.released.set()
+    open_site(port=site.port, world=site.world)
+    page.get_by_role("button", name="Resume").click()
+    expect(page.locator(".lead")).to_contain_text("Warsaw")
+
+
+def test_a_checked_text_is_marked_by_verdict(site, visit):
+    page = visit(site)
+    send(page, f"😀 {TEXT}", "check")
+    expect(page.locator(".marked mark.contradicted")).to_have_text("She died in 1943.")
+    expect(page.locator(".marked mark.open")).to_have_text("Marie Curie kept bees.")
+    expect(page.locator(".marked mark")).to_have_count(3)
+    page.locator(".marked mark.contradicted").click()
+    expect(page.locator("#evidence mark")).to_have_text("She died in Passy in 1934.")
+
+
+def test_a_cell_opens_its_row_and_a_computed_figure_its_program(site, visit):
+    page = visit(site)
+    send(page, cities.QUESTION)
+    expect(page.locator("figure img")).to_have_count(2)
+    page.get_by_role("cell", name="8,790").click()
+    expect(page.locator("#evidence td mark")).to_have_text(["2022", "8,790"])
+    page.locator(".text").get_by_text("Together their GDP").click()
+    expect(page.locator("#evidence pre")).to_contain_text("total = sum(")
+    assert page.locator("figure img").first.evaluate("image => image.naturalWidth") > 500
+
+
+def test_own_documents_are_searched_and_a_file_is_checked(site, visit):
+    page = visit(site)
+    page.locator("#history li").wait_for()
+    page.set_input_files(
+        "#files", {"name": "dune.txt", "mimeType": "text/plain", "buffer": DUNE.text.encode()}
+    )
+    expect(page.locator("#chosen")).to_have_text("dune.txt")
+    send(page, WHO_WROTE)
+    expect(page.locator(".sources")).to_contain_text("dune.txt")
+    assert site.world.queries == []
+    page.get_by_role("button", name="Remove: dune.txt").click()
+    page.check("[value=check]")
+    page.set_input_files("#text-file", {"name": "a.md", "mimeType": "text/plain", "buffer": TEXT.encode()})
+    expect(page.locator("#chosen")).to_have_text("To check: a.md")
+    page.click("#send")
+    expect(page.locator(".marked mark.contradicted")).to_be_visible()
+
+
+def test_markup_from_a_page_a_model_or_the_user_stays_text(open_site, visit):
+    markup = "<img src=x onerror=alert(1)><script>alert(1)</script>"
+    text = f"😀 {markup} and so on.\nMarie Curie was born in Warsaw {markup} long ago."
+    judge = finds("Warsaw", "Warsaw", f"Marie Curie was born in Warsaw {markup}.")
+    world = World([web_page("https://odd.example/<b>", text, f"Marie Curie {markup}")], judge=judge)
+    page = visit(open_site(world=world))
+    send(page, f"{WHERE_BORN} {markup}")
+    page.locator(".lead .backed").click()
+    expect(page.locator("#evidence .stored")).to_contain_text(f"😀 {markup}")
+    expect(page.locator("#evidence mark")).to_have_text(text.partition("\n")[2])
+    assert page.locator("main img, main script, dialog img, dialog script, #history img").count() == 0
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_phone_shows_disputes_side_by_side_and_gaps_in_its_own_language(site, visit, language):
+    labels = json.loads((WEB / "labels" / f"{language}.json").read_text("utf-8"))
+    page = visit(site, viewport={"width": 360, "height": 700}, locale=language, color_scheme="dark")
+    send(page, HOW_TALL)
+    expect(page.locator(".body > .verdict .badge")).to_have_text(labels["disputed"])
+    left, right = (side.bounding_box() for side in page.locator(".sides > li").all())
+    assert left["y"] == right["y"] and left["x"] < right["x"]
+    send(page, BEES)
+    expect(page.locator(".gap")).to_be_visible()
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.lang]") == [
+        360,
+        language,
+    ]
+    assert not re.search(
+        r"- (button|link|textbox|combobox|radio):?$", page.locator("body").aria_snapshot(), re.MULTILINE
+    )
+
+
+def test_theme_language_and_token_are_remembered(open_site, visit):
+    page = visit(open_site(SERVE_TOKEN=TOKEN))
+    for token in ("wrong", TOKEN):
+        page.get_by_label("SERVE_TOKEN").fill(token)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("not accepted" if token == "wrong" else "Your runs will")).to_be_visible()
+    page.select_option("#theme", "dark")
+    page.select_option("#labels", "pt")
+    page.reload()
+    send(page, WHERE_BORN)
+    expect(page.locator(".body > .verdict .badge")).to_have_text("Respondido")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(21, 24, 26)")
+
+
+def test_the_api_s_documentation_needs_no_other_server(site, visit):
+    expect(visit(site, "/docs").get_by_text("/v1/chat/completions")).to_be_visible()
+
+
+def test_every_language_has_every_label_with_its_places():
+    tables = [json.loads((WEB / "labels" / f"{code}.json").read_text("utf-8")) for code in LANGUAGES]
+    places = [{key: sorted(re.findall(r"\{\d\}", text)) for key, text in table.items()} for table in tables]
+    assert places[1:] == places[:-1]
+    source = "".join(file.read_text("utf-8") for file in (WEB / "index.html", *(WEB / "js").iterdir()))
+    assert set(re.findall(r'(?:\bt\(|data-label=|data-name=)"(\w+)"', source)) <= tables[0].keys()
