@@ -1,0 +1,1 @@
+"""Repeatable measurements on loopback. docs/performance.md has the method and the figures."""
