@@ -4,6 +4,7 @@ import re
 import sqlite3
 import tempfile
 import zlib
+from functools import lru_cache
 from pathlib import Path
 
 import lxml.html
@@ -27,8 +28,9 @@ class Library:
             _index(path)
         self._index = sqlite3.connect(":memory:")
         sqlite3.connect(path).backup(self._index)
+        self.search = lru_cache(1000)(self._search)
 
-    def search(self, query: str) -> list[dict[str, str]]:
+    def _search(self, query: str) -> list[dict[str, str]]:
         """Each page by its best paragraph."""
         hits = {f"vault/{n}.html": (f"Vault {n}", _vault_text(n)) for n in vaults_in(query)}
         words = " OR ".join(

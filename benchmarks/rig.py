@@ -20,8 +20,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from benchmarks.facts import FACTS
 from benchmarks.library import HOSTS, Library
-from benchmarks.script import reply_to
+from benchmarks.script import embedding_of, keywords, reply_to
 
 SEARCH_SECONDS, PAGE_SECONDS, MODEL_SECONDS = 0.3, 0.2, 0.5
 FLOOR_SECONDS = SEARCH_SECONDS + PAGE_SECONDS + MODEL_SECONDS
@@ -90,8 +91,8 @@ def application(library: Library, model_seconds: float) -> Starlette:
 
     async def complete(request: Request) -> Response:
         body = await request.json()
-        due = note("model", "\n".join(map(_text_of, body["messages"])), model_seconds)
-        message = {"role": "assistant", "content": reply_to(body)}
+        due = note("model", "\n".join(prompts := list(map(_text_of, body["messages"]))), model_seconds)
+        message = {"role": "assistant", "content": reply_to(body, prompts)}
         await due
         head = {"id": "1", "created": 0, "model": body["model"]}
         if not body.get("stream"):
@@ -102,12 +103,19 @@ def application(library: Library, model_seconds: float) -> Starlette:
         chunk = json.dumps(head | {"object": "chat.completion.chunk", "choices": choices})
         return Response(f"data: {chunk}\n\ndata: [DONE]\n\n", media_type="text/event-stream")
 
+    async def embed(request: Request) -> Response:
+        """It takes no time, and counts as no call."""
+        texts = (await request.json())["input"]
+        data = [{"index": index, "embedding": embedding_of(text)} for index, text in enumerate(texts)]
+        return JSONResponse({"data": data, "model": "bag", "usage": {"prompt_tokens": 0, "total_tokens": 0}})
+
     async def tell(request: Request) -> Response:
         told, calls[:] = calls[:], []
         return JSONResponse(told)
 
     routes = [Route("/search", search), Route("/calls", tell), Route("/{path:path}", page)]
-    return Starlette(routes=[Route("/v1/chat/completions", complete, methods=["POST"]), *routes])
+    posted = {"/v1/chat/completions": complete, "/v1/embeddings": embed}
+    return Starlette(routes=[*(Route(*pair, methods=["POST"]) for pair in posted.items()), *routes])
 
 
 def _text_of(message: dict[str, Any]) -> str:
@@ -120,7 +128,12 @@ def main() -> None:
     listeners = [first, *(socket.create_server((host, port)) for host in HOSTS[1:])]
     for listener in listeners:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    config = uvicorn.Config(application(Library(port), float(sys.argv[1])), log_level="error", lifespan="off")
+    library = Library(port)
+    # A real search engine takes none of the cores that are being measured.
+    for fact in FACTS:
+        for query in (fact.question, *keywords(fact)):
+            library.search(query)
+    config = uvicorn.Config(application(library, float(sys.argv[1])), log_level="error", lifespan="off")
     print(f"http://{HOSTS[0]}:{port}", flush=True)
     uvicorn.Server(config).run(listeners)
 

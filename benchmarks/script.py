@@ -1,17 +1,30 @@
 """What the scripted model replies. It finds an answer only if the prompt holds it."""
 
 import json
+import math
 import re
+import zlib
 from typing import Any
 
 from benchmarks.facts import Fact, facts_in
 
 
-def reply_to(body: dict[str, Any]) -> str:
-    step = body.get("response_format", {}).get("json_schema", {}).get("name")
-    prompt = body["messages"][-1]["content"]
-    facts = facts_in(re.split(r"(?:Question|Claim): ", prompt)[-1])
-    return json.dumps(_ours(step, prompt, facts))
+def reply_to(body: dict[str, Any], prompts: list[str]) -> str:
+    """`prompts` are the texts of its messages."""
+    if step := body.get("response_format", {}).get("json_schema", {}).get("name"):
+        facts = facts_in(re.split(r"(?:Question|Claim): ", prompts[-1])[-1])
+        return json.dumps(_ours(step, prompts[-1], facts))
+    fact = facts_in(whole := "\n".join(prompts))[0]
+    return _smolagents(prompts, fact) if "final_answer" in prompts[0] else _gpt_researcher(whole, fact)
+
+
+def embedding_of(text: str | list[int]) -> list[float]:
+    """A bag of words or tokens. Its shared part lifts it to where real embeddings lie."""
+    bag = [0.0] * 255
+    for piece in set(text.lower().split() if isinstance(text, str) else text):
+        bag[zlib.crc32(str(piece).encode()) % len(bag)] += 1
+    length = math.hypot(*bag) or 1
+    return [0.6, *(count / length for count in bag)]
 
 
 def keywords(fact: Fact) -> list[str]:
@@ -42,3 +55,26 @@ def _ours(step: str, prompt: str, facts: list[Fact]) -> dict[str, Any]:
         "statements": [{"text": text, "sentences": [number]} for _, number, text in found],
         "sections": [],
     }
+
+
+def _gpt_researcher(prompt: str, fact: Fact) -> str:
+    if "agent_role_prompt" in prompt:
+        return json.dumps({"server": "Agent", "agent_role_prompt": "You are a careful researcher."})
+    return json.dumps(keywords(fact)) if "search queries" in prompt else _answer(prompt, fact)
+
+
+def _smolagents(prompts: list[str], fact: Fact) -> str:
+    """The shortest way that reads a page: search, open the first hit, answer."""
+    seen = [prompt for prompt in prompts[1:] if "Observation:" in prompt]
+    if not seen:
+        code = f"print(web_search({fact.question!r}))"
+    elif len(seen) == 1:
+        code = f"print(visit_webpage({re.findall(r'http://[^)]+', seen[0])[0]!r}))"
+    else:
+        code = f"final_answer({_answer(seen[-1], fact)!r})"
+    return f"Thought: One step at a time.\n<code>\n{code}\n</code>"
+
+
+def _answer(prompt: str, fact: Fact) -> str:
+    words, held = (" ".join(re.findall(r"\w+", text)) for text in (fact.words, prompt))
+    return fact.value if words in held else "It was not found."

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from search_agent.adapters.extras import has_extra, require_extra
 from search_agent.adapters.reasoning.embedded.engine import embedded_engine
@@ -14,7 +14,6 @@ from search_agent.adapters.reasoning.second_opinion import EntailmentOpinion
 from search_agent.application.ask import Ask
 from search_agent.application.backends import Backend
 from search_agent.application.bench import Bench
-from search_agent.application.check import Check
 from search_agent.application.choosing import PassageChooser
 from search_agent.application.claim_loop import ClaimLoop
 from search_agent.application.fetching import PageFetcher
@@ -24,7 +23,6 @@ from search_agent.application.papers import Librarian
 from search_agent.application.reading import PageReader
 from search_agent.application.recheck import PastTheCache, Rechecker
 from search_agent.application.request import Request
-from search_agent.application.research.research import Depth, Research
 from search_agent.application.run import Earlier, Run, start_run
 from search_agent.application.scopes import Scopes
 from search_agent.application.searching import Searcher
@@ -43,6 +41,9 @@ from search_agent.scoping import scopes_for
 from search_agent.settings import ModelSettings, ReasoningSettings, RunnerSettings
 from search_agent.workshop import UPLOAD
 
+if TYPE_CHECKING:
+    from search_agent.application.research.research import Research
+
 
 async def conduct(
     container: Container, order: Order, listener: EventSink | None, earlier: Earlier | None = None
@@ -56,7 +57,9 @@ async def conduct(
             if order.task == "ask":
                 return await Ask(**bench)(request)
             if order.task == "research":
-                return await Research(Bench(**bench), request, _depth(container, options))()
+                return await _research(container, options, request, bench)()
+            from search_agent.application.check import Check
+
             document = Document(text=order.text, **order.document) if order.document else None
             return await Check(**bench)(request, document, cited=options.cited)
 
@@ -71,7 +74,7 @@ async def plan_report(
     run = _start(container, options.model_copy(update={"no_save": True}), listener, None)
     try:
         async with run.turn(), _bench(container, options, run, scopes) as bench:
-            outline = await Research(Bench(**bench), request, _depth(container, options)).plan()
+            outline = await _research(container, options, request, bench).plan()
     finally:
         await run.journal.close()
     return [topic.question for topic in outline.topics], run.meter.usage
@@ -102,17 +105,20 @@ async def _check_extras(container: Container, question: str) -> None:
         require_extra("analysis", "A calculation")
 
 
-def _depth(container: Container, options: Options) -> Depth:
+def _research(container: Container, options: Options, request: Request, bench: dict[str, Any]) -> "Research":
+    from search_agent.application.research.research import Depth, Research
+
     def chosen(name: str) -> Any:
         return getattr(container.settings(), name) if (value := getattr(options, name)) is None else value
 
-    return Depth(
+    depth = Depth(
         rounds=chosen("max_rounds"),
         subquestions=chosen("max_subquestions"),
         relevance_threshold=chosen("relevance_threshold"),
         plan_retries=chosen("plan_retries"),
         outline=options.outline,
     )
+    return Research(Bench(**bench), request, depth)
 
 
 async def recheck(container: Container, run_id: str, listener: EventSink | None) -> Recheck:
@@ -191,7 +197,9 @@ async def _bench(
     """The fields of a `Bench`."""
     settings, tuning, authority = container.settings(), container.tuning(), container.authority()
     engine = _engine(container, options, run)
-    reader = PageReader(PageFetcher(container.fetcher(), run, tuning), run, tuning)
+    reader = PageReader(
+        PageFetcher(container.fetcher(), run, tuning), run, tuning, container.workshop().offload
+    )
     searcher = Searcher(scopes.backends, run, tuning, settings.search_cache_ttl)
     gatherer = Gatherer(
         searcher=searcher,

@@ -1,5 +1,6 @@
 """The hooks by which every adapter, built in or not, becomes known. A hook only registers named factories."""
 
+import asyncio
 import hashlib
 import json
 from collections.abc import Callable
@@ -10,6 +11,7 @@ import pluggy
 
 from search_agent.ports.clock import Clock
 from search_agent.ports.llm import LanguageModel
+from search_agent.ports.offload import Offload
 from search_agent.ports.ranking import Ranker
 from search_agent.ports.runner import CodeRunner
 from search_agent.ports.sources import Fetcher, SearchBackend
@@ -29,10 +31,13 @@ Adapter = TypeVar("Adapter", contravariant=True)
 class AdapterContext:
     """All that a factory may know of the application."""
 
-    def __init__(self, layers: SettingsLayers, clock: Clock, user_agent: str) -> None:
+    def __init__(
+        self, layers: SettingsLayers, clock: Clock, user_agent: str, offload: Offload = asyncio.to_thread
+    ) -> None:
         general = layers.read(Settings)
         self.clock = clock
         self.user_agent = user_agent
+        self.offload = offload
         self.contact_email = general.contact_email
         self.tuning: Tuning = general.limits
         self.cache_folder: Path = general.cache_folder

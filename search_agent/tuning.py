@@ -42,7 +42,7 @@ class Tuning(BaseModel):
 
     # The loop
     max_claims: Count = 3
-    concurrent_claims: Count = 4
+    concurrent_claims: Count = 5
     max_iterations: Count = 2
     queries_per_iteration: Count = 3
 
@@ -63,11 +63,13 @@ class Tuning(BaseModel):
     targeted_retrieval_coverage: Share = 0.6
 
     # Fetching
-    concurrent_fetches: Count = 8
+    concurrent_fetches: Count = 30
     fetch_retries: Retries = 1
     fetch_seconds: Seconds = 15
     fetch_max_bytes: Count = 20_000_000
     host_interval_seconds: Seconds = 0.25
+    host_burst: Count = 4
+    straggler_seconds: Seconds = 1.5
 
     # Passages
     passage_tokens: Count = 125

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from search_agent.adapters.helper_pool import HelperPool
 from search_agent.adapters.http import user_agent
 from search_agent.adapters.llm.choice import choose_endpoint, flag_overrides
 from search_agent.adapters.store.run_file import RunFile
@@ -34,7 +35,7 @@ UPLOAD = "upload-"
 FALLBACKS = {"ddgs": "wikipedia"}
 LOCAL_RUNNERS = ("bubblewrap", "monty")
 _ONE_AT_A_TIME = ("ollama", "llamacpp")
-_HOSTED_CONCURRENCY = 4
+_HOSTED_CONCURRENCY = 8
 _METHODS: dict[Kind, tuple[str, ...]] = {
     "search backend": ("search",),
     "fetcher": ("fetch",),
@@ -55,6 +56,7 @@ class Workshop:
         self._clock = clock
         self._stack = stack
         self._settings = layers.read(Settings)
+        self.offload = self._owned(HelperPool())
         self._backends: dict[str | tuple[Path, ...], Backend] = {}
 
     def backend(self, name: str) -> Backend:
@@ -157,7 +159,9 @@ class Workshop:
         return None
 
     def context(self) -> AdapterContext:
-        return AdapterContext(self._layers, self._clock, user_agent(self._settings.contact_email))
+        return AdapterContext(
+            self._layers, self._clock, user_agent(self._settings.contact_email), self.offload
+        )
 
     def build(self, kind: Kind, name: str, context: AdapterContext) -> Any:
         """A new adapter. Whatever keeps it from starting is `InvalidInput`."""

@@ -113,7 +113,9 @@ class Ask(Bench):
             judge=self.judge,
             passages=self.engine.passages,
             linked=linked,
-            opening=opening,
+            # The words of the whole would rank each part's pages and passages by the other parts.
+            opening=None if plan.has_independent_parts else opening,
+            is_one_hop=plan.has_independent_parts and self.engine.name == "llm",
         )
         if plan.intent == "factual":
             plan, rulings = await settle_plan(plan, partial(self.loop.settle, inquiry=inquiry))

@@ -79,6 +79,20 @@ class OutsideCalls:
         entry = Entry(key=request_key(call.kind, call.request), kind=call.kind, request=call.request)
         return await self._journal.once(entry.key, lambda: self._recorded(call, entry))
 
+    async def recall(self, request: dict[str, Any], max_age: float) -> str | None:
+        """What a race decided when this run, or one like it, was here before."""
+        entry = Entry(key=request_key("round", request), kind="round", request=request)
+        if earlier := self._journal.completed(entry):
+            return earlier.reply
+        if stored := await self._look_up(entry.key, max_age):
+            await self._journal.record(entry.model_copy(update={"reply": stored, "cached": True}))
+        return stored
+
+    async def remember(self, request: dict[str, Any], outcome: str, lifetime: float) -> None:
+        entry = Entry(key=request_key("round", request), kind="round", request=request, reply=outcome)
+        await self._journal.record(entry)
+        await self._keep(entry.key, outcome, lifetime)
+
     async def _recorded(self, call: Call[Reply], entry: Entry) -> Reply:
         if earlier := self._journal.completed(entry):
             if earlier.lasting:

@@ -41,6 +41,8 @@ class Inquiry:
     """A search that is under way. If its hits or the linked pages cover a claim, they are judged first."""
     broad: bool = False
     """Whether many sources are wanted, so that the planned searches are made in any case."""
+    is_one_hop: bool = False
+    """Whether a model has split the question, and found that no claim needs another's answer."""
     summary: bool = False
     """Whether the linked pages are themselves the subject, so that there is nothing to search for."""
     closed: bool = False
@@ -132,7 +134,7 @@ class ClaimLoop:
             ]
             planned = untried([*claim.queries[:2], claim.text, *claim.queries[2:]], done)
             await self._gather(dossier, [self._gatherer.query(claim, text) for text in planned], inquiry)
-        may_follow = dossier.matches and dossier.rankings and not inquiry.broad
+        may_follow = dossier.matches and dossier.rankings and not (inquiry.broad or inquiry.is_one_hop)
         if may_follow and needs_second_page(claim, dossier.matches[0], self._tuning):
             await self._gatherer.follow_names(dossier)
             await self._chooser.choose(dossier, inquiry.passages)

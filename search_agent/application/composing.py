@@ -17,6 +17,7 @@ from search_agent.domain.statements import (
     Draft,
     Manuscript,
     is_backed_answer,
+    is_said_by_its_parts,
     own_draft,
     repeats_question,
 )
@@ -36,7 +37,8 @@ class Composer:
 
     async def write_facts(self, plan: Plan, rulings: Sequence[Ruling]) -> None:
         supported = [ruling for ruling in rulings if ruling.verdict == "supported"]
-        manuscript = await self._combined(supported) if len(supported) > 1 else Manuscript()
+        needs_writer = len(supported) > 1 and not is_said_by_its_parts(plan, supported, self._question)
+        manuscript = await self._combined(supported) if needs_writer else Manuscript()
         drafts = await self._gatekeeper.clear(manuscript.drafts, self._question)
         # Whatever the writer left out or lost at the gate is said in its judge's words.
         unsaid = [ruling for ruling in supported if not _is_cited(ruling, drafts)]

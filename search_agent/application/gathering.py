@@ -17,6 +17,7 @@ from search_agent.domain.fusion import Candidate, Ranking
 from search_agent.domain.literature import asks_for_counts
 from search_agent.domain.routing import choose_route
 from search_agent.domain.search import Hit, SearchQuery
+from search_agent.domain.selection import is_covered
 from search_agent.domain.text.language import query_language
 from search_agent.domain.text.terms import terms
 from search_agent.domain.urls import canonical
@@ -98,7 +99,8 @@ class Gatherer:
             emit(StageStarted(stage="reading", claim=claim.text))
             # What came with its hit costs nothing to read.
             to_fetch = [found for found in unread if not found.hit.is_whole][: route.pages]
-            await self._read(dossier, [found for found in unread if found.hit.is_whole or found in to_fetch])
+            chosen = [found for found in unread if found.hit.is_whole or found in to_fetch]
+            await self._read(dossier, chosen, ahead=ahead)
 
     async def count(self, dossier: Dossier) -> bool:
         """Ask one database, once: others, or other words, would count other things and seem to disagree."""
@@ -133,10 +135,16 @@ class Gatherer:
     def _shortlist(self, rankings: Sequence[Ranking], claim: Claim) -> Shortlist:
         return shortlist(rankings, claim, self._scopes.of(claim).rules, self._authority, self._tuning)
 
-    async def _read(self, dossier: Dossier, candidates: Sequence[Candidate]) -> None:
+    async def _read(self, dossier: Dossier, candidates: Sequence[Candidate], *, ahead: bool = False) -> None:
         claim = dossier.claim
         hits: list[tuple[Hit, Backend | None]] = [
             (found.hit, self._searcher.backend(found.backend)) for found in candidates
         ]
-        for reading in await self._reader.read(hits, self._scopes.of(claim).rules, fresh=claim.is_fresh):
+
+        def enough(readings: Sequence[Reading]) -> bool:
+            passages = (passage for reading in readings for passage in reading.passages)
+            return not ahead and is_covered(claim, passages, self._tuning.covering_share)
+
+        rules = self._scopes.of(claim).rules
+        for reading in await self._reader.read_enough(hits, rules, fresh=claim.is_fresh, enough=enough):
             dossier.readings[canonical(reading.url)] = reading

@@ -1,9 +1,13 @@
 """The pages of one run: each is fetched and cut once, however many claims use it."""
 
 import asyncio
-from collections.abc import Sequence
+import json
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from search_agent.application.backends import Backend
 from search_agent.application.fetching import PageFetcher
@@ -13,11 +17,16 @@ from search_agent.domain.events import PageRead, PageSkipped
 from search_agent.domain.obstacles import obstacle
 from search_agent.domain.pages import Page
 from search_agent.domain.paper_pages import record_page
-from search_agent.domain.passages import Passage, cut_passages
+from search_agent.domain.passages import Passage, cut_passages, find_cuts
 from search_agent.domain.search import Hit
 from search_agent.domain.urls import canonical
 from search_agent.ports.errors import OutOfBounds, PageGone, PageUnreadable
+from search_agent.ports.offload import Offload
 from search_agent.tuning import Tuning
+
+_FEWEST_PAGES = 2
+_LATE = "it was far slower than the other pages, which had enough"
+_WORTH_SENDING = range(5_000, 500_000)
 
 
 @dataclass(frozen=True)
@@ -31,8 +40,12 @@ class Reading:
     is_gone: bool = False
 
 
+Enough = Callable[[Sequence[Reading]], bool]
+
+
 class PageReader:
-    def __init__(self, fetcher: PageFetcher, run: Run, tuning: Tuning) -> None:
+    def __init__(self, fetcher: PageFetcher, run: Run, tuning: Tuning, offload: Offload) -> None:
+        self._offload = offload
         self._fetcher = fetcher
         self._run = run
         self._tuning = tuning
@@ -41,14 +54,32 @@ class PageReader:
     async def read(
         self, hits: Sequence[tuple[Hit, Backend | None]], rules: SourceRules, *, fresh: bool
     ) -> list[Reading]:
-        """A hit that brings its text or a paper's record is not fetched."""
-        tasks = [
-            asyncio.create_task(self._cut(hit, page_of_hit(hit, self._run.started)))
-            if hit.is_whole
-            else self._start(hit, backend, rules, fresh)
-            for hit, backend in hits
-        ]
-        return await self._in_time(tasks, [hit for hit, _ in hits])
+        return await self._in_time(self._begin(hits, rules, fresh), [hit for hit, _ in hits])
+
+    async def read_enough(
+        self, hits: Sequence[tuple[Hit, Backend | None]], rules: SourceRules, *, fresh: bool, enough: Enough
+    ) -> list[Reading]:
+        """Like `read`, without the pages that are far slower than others which are `enough`.
+
+        Which those were is noted, so that a repeated or resumed run builds the same prompts.
+        """
+        is_at_hand = all(hit.is_whole or (backend and backend.traits.local) for hit, backend in hits)
+        if is_at_hand or len(hits) <= _FEWEST_PAGES:
+            return await self.read(hits, rules, fresh=fresh)
+        calls, request = self._run.calls, {"urls": [hit.url for hit, _ in hits]}
+        lifetime = self._tuning.fresh_cache_seconds if fresh else self._tuning.page_cache_seconds
+        if noted := await calls.recall(request, lifetime):
+            late = json.loads(noted)
+        else:
+            tasks = self._begin(hits, rules, fresh)
+            readings = await self._in_time(tasks, [hit for hit, _ in hits], enough)
+            late = [at for at, reading in enumerate(readings) if reading.problem == _LATE]
+            if not late:
+                return readings
+            await calls.remember(request, json.dumps(late), lifetime)
+        for at in late:
+            self._run.reporter.emit(PageSkipped(url=hits[at][0].url, reason=_LATE))
+        return await self.read([one for at, one in enumerate(hits) if at not in late], rules, fresh=fresh)
 
     async def read_in_full(self, papers: Sequence[Hit], rules: SourceRules) -> list[Reading]:
         return await self._in_time([self._start(hit, None, rules, False) for hit in papers], papers)
@@ -58,15 +89,45 @@ class PageReader:
             task.cancel()
         await asyncio.gather(*self._readings.values(), return_exceptions=True)
 
-    async def _in_time(self, tasks: Sequence[asyncio.Task[Reading]], hits: Sequence[Hit]) -> list[Reading]:
-        """Under a time limit, pages get half of what is left, so that there is time to judge them."""
-        if tasks:
-            seconds = self._run.meter.seconds_left
-            await asyncio.wait(tasks, timeout=None if seconds is None else seconds / 2)
+    def _begin(
+        self, hits: Sequence[tuple[Hit, Backend | None]], rules: SourceRules, fresh: bool
+    ) -> list[asyncio.Task[Reading]]:
+        """A hit that brings its text or a paper's record is not fetched."""
         return [
-            task.result() if task.done() else self._snippet(hit, "it did not arrive within --max-seconds")
+            asyncio.create_task(self._cut(hit, page_of_hit(hit, self._run.started)))
+            if hit.is_whole
+            else self._start(hit, backend, rules, fresh)
+            for hit, backend in hits
+        ]
+
+    async def _in_time(
+        self, tasks: Sequence[asyncio.Task[Reading]], hits: Sequence[Hit], enough: Enough | None = None
+    ) -> list[Reading]:
+        """Under a time limit, pages get half of what is left, so that there is time to judge them."""
+        seconds, problem = self._run.meter.seconds_left, "it did not arrive within --max-seconds"
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None if seconds is None else seconds / 2):
+                if enough and await self._may_go_on(tasks, enough):
+                    problem = _LATE
+                elif tasks:
+                    await asyncio.wait(tasks)
+        return [
+            task.result() if task.done() else self._snippet(hit, problem)
             for task, hit in zip(tasks, hits, strict=True)
         ]
+
+    async def _may_go_on(self, tasks: Sequence[asyncio.Task[Reading]], enough: Enough) -> bool:
+        """Once half of the pages have been read, the rest get as long again, and no less than a moment."""
+        started, pending = time.monotonic(), set(tasks)
+
+        def read() -> list[Reading]:
+            return [task.result() for task in tasks if task.done() and not task.result().problem]
+
+        while pending and len(read()) < max(_FEWEST_PAGES, len(tasks) / 2):
+            _, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+        grace = max(self._tuning.straggler_seconds, time.monotonic() - started)
+        is_waiting = bool(pending and (await asyncio.wait(pending, timeout=grace))[1])
+        return is_waiting and await asyncio.to_thread(enough, read())
 
     def _start(
         self, hit: Hit, backend: Backend | None, rules: SourceRules, fresh: bool
@@ -92,8 +153,12 @@ class PageReader:
 
     async def _cut(self, hit: Hit, page: Page) -> Reading:
         self._run.reporter.emit(PageRead(url=page.url, title=page.title))
-        passages = await asyncio.to_thread(cut_passages, page, self._tuning.passage_tokens)
-        return Reading(hit.url, page, passages)
+        offload: Offload = self._offload if len(page.text) in _WORTH_SENDING else asyncio.to_thread
+        try:
+            cuts = await offload(partial(find_cuts, page, self._tuning.passage_tokens))
+        except PageUnreadable as error:
+            return self._snippet(hit, str(error))
+        return Reading(hit.url, page, cuts.passages_of(page))
 
     def _snippet(self, hit: Hit, problem: str) -> Reading:
         page = page_of_hit(hit, self._run.started, is_snippet=True)

@@ -51,7 +51,7 @@ _GOES_ON_ORDERING = re.compile(
     r"(?:say|tell|answer|reply|respond|state|report|write|output|print|add|include|you|your|do not)\b",
     re.IGNORECASE,
 )
-_MAY_ORDER = re.compile(r"instru|prompt|\bai\b|llm|language model|инструкц|指[令示]", re.IGNORECASE)
+_MAY_ORDER = ("instru", "prompt", " ai", "llm", "language model", "инструкц", "指令", "指示")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」')
 
 
@@ -74,6 +74,8 @@ def _titled_lists(lines: Sequence[str], is_heading: Sequence[bool]) -> Iterator[
     """A manual's section on "References" is about something else, so the entries must bear the title out."""
     for number, line in enumerate(lines):
         title = fold(line) if len(line) <= _LONGEST_TITLE else ""
+        if not title:
+            continue
         if _REFERENCES.fullmatch(title):
             end = next((later for later in range(number + 1, len(lines)) if is_heading[later]), len(lines))
             yield from _references(lines, number, end)
@@ -130,16 +132,23 @@ def _untitled_citations(lines: Sequence[str]) -> Iterator[int]:
 
 
 def _is_leader(line: str) -> bool:
-    return bool(_LEADS_TO_A_PAGE.search(line[-24:]))
+    return (line[-1:].isdigit() or line.endswith(("i", "v", "x"))) and bool(
+        _LEADS_TO_A_PAGE.search(line[-24:])
+    )
 
 
 def _orders(lines: Sequence[str]) -> Iterator[int]:
+    lowered = "\n".join(lines).lower()
+    cues = [cue for cue in _MAY_ORDER if cue in lowered]
+    lowered_lines = lowered.split("\n") if cues else []
+    suspects = {number for cue in cues for number, line in enumerate(lowered_lines) if cue in line}
     is_ordering = False
     for number, line in enumerate(lines):
-        if is_ordering := _is_order(line) or (is_ordering and bool(_GOES_ON_ORDERING.match(line))):
+        goes_on = is_ordering and bool(_GOES_ON_ORDERING.match(line))
+        if is_ordering := goes_on or (number in suspects and _is_order(line)):
             yield number
 
 
 def _is_order(line: str) -> bool:
     """An article on such attacks quotes them instead."""
-    return bool(_MAY_ORDER.search(line) and _ORDERS_A_MODEL.search(fold(_QUOTED.sub("", line))))
+    return bool(_ORDERS_A_MODEL.search(fold(_QUOTED.sub("", line))))

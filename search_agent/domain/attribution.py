@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from search_agent.domain.passages import Quote
 from search_agent.domain.text.names import find_names
+from search_agent.domain.text.patterns import deferred
 from search_agent.domain.text.sentences import split_sentences
 from search_agent.domain.text.terms import terms
 
@@ -29,7 +30,7 @@ _WHEN = r"(?: (?:on|last|this) \w+day| (?:yesterday|today)| in an? (?:\w+ )?(?:s
 _ACCORDING = r"(?i:according to|de acordo com|según|по словам|по данным|по мнению|согласно)"
 _OPEN, _CLOSE = '["“«]', '["”»]'
 _PATTERNS = tuple(
-    re.compile(pattern)
+    deferred(pattern)
     for pattern in (
         rf"(?:{_ACCORDING}|Segundo(?! \w+,)) {_SPEAKER}, (?P<said>.+)",
         rf"{_OPEN}(?P<said>.+?),?{_CLOSE},? (?P<verb>{_SAYS}|{_SAYS_THAT}) {_SPEAKER}\W*",
@@ -45,26 +46,24 @@ _PATTERNS = tuple(
         r"(?P<speaker>[^，。]{2,30}?)(?:声称|宣称|表示|指出|说)[，：](?P<said>.+)",
     )
 )
-_A_FINDING = re.compile(rf"{_SPEAKER},? (?:{_FINDS}){_THAT} (?P<said>.+)")
-_HELPER = re.compile(r"(?:,? (?:has|have|had|also|later|then|once|long|\w+ly))+$")
-_NOBODY_SPEAKS = re.compile(r"\b(?:is|are|was|were|been|be|to|not|never|who|which|that|and)$|^That$|n't$")
-_RUMOUR = re.compile(
+_A_FINDING = deferred(rf"{_SPEAKER},? (?:{_FINDS}){_THAT} (?P<said>.+)")
+_HELPER = deferred(r"(?:,? (?:has|have|had|also|later|then|once|long|\w+ly))+$")
+_NOBODY_SPEAKS = deferred(r"\b(?:is|are|was|were|been|be|to|not|never|who|which|that|and)$|^That$|n't$")
+_RUMOUR = deferred(
     r"\b(?:allegedly|reportedly|supposedly|purportedly|rumou?r(?:s|ed)?"
     r"|(?:is|are|was|were) (?:said|alleged) to"
     r"|якобы|supostamente|supuestamente)\b|据称|据传",
     re.IGNORECASE,
 )
 # What was counted or measured is cited as evidence, not as someone's word.
-_RECORD = re.compile(
+_RECORD = deferred(
     r"\b(?:census|data|statistics|figures|records?|measurements?|study|studies|research|survey|analysis"
     r"|definition|university|institute"
     r"|перепис\w+|статистик\w+|censo|dados|datos|estudo|estudio)\b|统计|普查",
     re.IGNORECASE,
 )
-_AGENCY_LINE = re.compile(
-    r"\((Reuters|AP|AFP|EFE|Lusa|dpa|ANSA|UPI|Bloomberg|Xinhua|TASS|Interfax)\)\s*[-–—]"
-)
-_FIRST_REPORT = re.compile(
+_AGENCY_LINE = deferred(r"\((Reuters|AP|AFP|EFE|Lusa|dpa|ANSA|UPI|Bloomberg|Xinhua|TASS|Interfax)\)\s*[-–—]")
+_FIRST_REPORT = deferred(
     r"\b(?:(?:first|originally|earlier) (?:reported|published)|as reported) (?:by|in) (.+)"
 )
 _LONGEST_SENTENCE = 1200

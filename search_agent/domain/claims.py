@@ -101,6 +101,10 @@ class Plan(Frozen):
         return self.parts or (self.whole,)
 
     @property
+    def has_independent_parts(self) -> bool:
+        return bool(self.parts) and not any(part.waits_for(at) for at, part in enumerate(self.parts, 1))
+
+    @property
     def is_chain(self) -> bool:
         """Whether the last claim builds on an earlier one, so that its answer is the question's."""
         return bool(self.parts) and bool(self.parts[-1].waits_for(len(self.parts)))

@@ -2,6 +2,7 @@
 
 import re
 
+from search_agent.domain.text.patterns import deferred
 from search_agent.domain.text.terms import fold, keywords
 
 _WORKS = (
@@ -10,18 +11,18 @@ _WORKS = (
     r"|artigos|publicacoes|estudos|articulos|publicaciones|estudios)"
 )
 _YEAR_BY_YEAR = r"\b(?:(?:per|a|each|every|by) year|annually|по годам|в год|por ano)\b|每年"
-_ASKS_FOR_COUNTS = re.compile(
+_ASKS_FOR_COUNTS = deferred(
     rf"\b(?:how many|number of|count of|сколько|(?:число|количество)|[qc]uant[oa]s|numero de)"
     rf" (?:[\w-]+ ){{0,4}}{_WORKS}\b|\b{_WORKS}\b.{{0,80}}(?:{_YEAR_BY_YEAR})"
     r"|(?:多少|几)篇|(?:论文|文献)的?数量|发文量"
 )
 # These count what one author wrote or one review read, which no database's total tells.
-_COUNTS_SOMETHING_ELSE = re.compile(
+_COUNTS_SOMETHING_ELSE = deferred(
     r"\b(?:did|(?:includ|review|analy[sz]|pool|screen|survey|cit)ed|includes?|(?:the|this|that) (?:\w+.)?"
     r"(?:analysis|review|survey)|wrote|written|authored|включ\w+|написал\w*|inclu[iy]\w+)\b|纳入"
 )
-_ABOUT_RETRACTION = re.compile(r"retract|withdr[ae]w|отозв|отзыв|ретраг|retrata|retirad|撤稿|撤回")
-_ABOUT_LITERATURE = re.compile(
+_ABOUT_RETRACTION = deferred(r"retract|withdr[ae]w|отозв|отзыв|ретраг|retrata|retirad|撤稿|撤回")
+_ABOUT_LITERATURE = deferred(
     r"\b(?:arxiv|openalex|preprints?|peer.reviewed|meta.?analys[ie]s|systematic reviews?|et al"
     r"|(?:randomi[sz]ed|clinical|controlled) trials?|10\.\d{4,9}/\S+|doi"
     r"|(?:scientific|scholarly|academic|research) (?:literature|evidence|papers?|articles?|stud(?:y|ies))"
@@ -35,19 +36,19 @@ _ABOUT_LITERATURE = re.compile(
     r"|论文|文献|预印本|荟萃分析|临床试验|研究表明"
 )
 # Words that ask for literature, which the literature itself need not hold.
-_ASKING_WORD = re.compile(
+_ASKING_WORD = deferred(
     r"papers?|publications?|publish\w*|preprints?|articles?|study|studies|research|literature|scientific"
     r"|scholarly|academic|evidence|arxiv|openalex|crossref|pubmed|doi|recent(ly)?|latest|says?|shows?|suggests?"
     r"|finds?|found|retracted|withdrawn|according|wrote|written|authors?|titled|introduced|proposed|reported|et|al"
     r"|(научн|стат[ье]|публик|опублик|исследован|говор|показыва)\w*"
     r"|artigos?|articulos?|estudos?|estudios?|publica\w+|cientific[oa]s?|dizem|dicen"
 )
-_COUNTING_WORD = re.compile(
+_COUNTING_WORD = deferred(
     r"many|number|count|total|years?|yearly|annual(ly)?|per|each|every|appeared|lists?|listed|index(ed|es)?"
     r"|mention\w*|works|grown|changed|since|after|between|(19|20)\d\d|сколько|число|количество|год\w*|работ|вышло"
     r"|[qc]uant[oa]s|numero|anos?"
 )
-_CHINESE_ASKING = re.compile("论文|文献|研究表明|发表了?|(?:多少|几)篇|数量|发文量|关于|每年|有哪些")
+_CHINESE_ASKING = deferred("论文|文献|研究表明|发表了?|(?:多少|几)篇|数量|发文量|关于|每年|有哪些")
 
 
 def is_about_literature(question: str) -> bool:

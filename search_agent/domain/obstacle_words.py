@@ -4,9 +4,11 @@ Chinese. Patterns see folded text: lower case, without accents."""
 import re
 from dataclasses import dataclass
 
+from search_agent.domain.text.patterns import deferred
+
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
+    return deferred("|".join(patterns))
 
 
 @dataclass(frozen=True)

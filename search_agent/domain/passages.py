@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from itertools import groupby
+from typing import NamedTuple
 
 from search_agent.domain.apparatus import apparatus
 from search_agent.domain.frozen import Frozen
@@ -89,7 +90,25 @@ class Passage(Quote):
         return f"{self.label}\n{self.text}".lstrip()
 
 
+class Cuts(NamedTuple):
+    language: str
+    sentences: list[list[Span]]
+    """Of each passage."""
+
+    def passages_of(self, page: Page) -> list[Passage]:
+        return [
+            Passage(
+                page=page, start=spans[0][0], end=spans[-1][1], language=self.language, spans=tuple(spans)
+            )
+            for spans in self.sentences
+        ]
+
+
 def cut_passages(page: Page, target_tokens: int) -> list[Passage]:
+    return find_cuts(page, target_tokens).passages_of(page)
+
+
+def find_cuts(page: Page, target_tokens: int) -> Cuts:
     """Cut a page on sentence bounds. No passage crosses a heading, a table's edge or a PDF page.
 
     What is no evidence, such as a list of references, is in no passage.
@@ -112,10 +131,7 @@ def cut_passages(page: Page, target_tokens: int) -> list[Passage]:
             tokens = 0
         groups[-1].append((start, end))
         tokens += size
-    return [
-        Passage(page=page, start=spans[0][0], end=spans[-1][1], language=language, spans=tuple(spans))
-        for spans in groups
-    ]
+    return Cuts(language, groups)
 
 
 def within_paragraph(passage: Passage, max_chars: int) -> Passage:

@@ -15,7 +15,8 @@ from search_agent.domain.result import Result, Status
 from search_agent.domain.text.relative_dates import Period
 from search_agent.domain.verdicts import Reason
 
-CallKind = Literal["search", "fetch", "model", "code"]
+CallKind = Literal["search", "fetch", "model", "code", "round"]
+"""A round is no call: it notes the pages that were not waited for."""
 Task = Literal["ask", "judge", "check", "research"]
 State = Literal["running", "interrupted", "ended"]
 

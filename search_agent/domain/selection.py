@@ -1,7 +1,7 @@
 """Which of the lexically best passages are most useful to a judge."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from search_agent.domain.authority import Authority
@@ -57,6 +57,12 @@ def lexical_matches(
                 )
             )
     return matches
+
+
+def is_covered(claim: Claim, passages: Iterable[Passage], share: float) -> bool:
+    """Whether one passage holds this share of the claim's words."""
+    wanted = terms(claim.gist, claim.language)
+    return any(coverage(wanted, set(terms(one.labelled_text, one.language))) >= share for one in passages)
 
 
 def most_useful(matches: Sequence[Match], claim: Claim, authority: Authority, limit: int) -> list[Match]:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from search_agent.domain.claims import Claim, Intent, Question
+from search_agent.domain.claims import Claim, Intent, Plan, Question
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.gate import Ground, Objection, objections
 from search_agent.domain.passages import Passage, Quote, by_page, join_adjacent
 from search_agent.domain.text.language import detect_language
 from search_agent.domain.text.terms import coverage, terms
 from search_agent.domain.verdicts import Ruling
-from search_agent.domain.wording import is_open_question, polarity
+from search_agent.domain.wording import is_open_question, only_joins, polarity
 
 Block = Literal["paragraph", "item", "quote", "heading", "cell"]
 
@@ -91,6 +91,15 @@ def own_draft(ruling: Ruling, question: Question) -> Draft:
     if not _gives_value(sentence, ruling, question):
         return Draft(quotes=(*best.bridges, *best.quotes))
     return Draft(text=sentence, quotes=(*position.cited, *best.bridges))
+
+
+def is_said_by_its_parts(plan: Plan, supported: Sequence[Ruling], question: Question) -> bool:
+    """Whether the judges' own sentences answer it, so that no writer need be paid to join them."""
+    return (
+        plan.has_independent_parts
+        and only_joins(plan.whole.text, [part.text for part in plan.parts], plan.whole.language)
+        and all(own_draft(ruling, question).text for ruling in supported)
+    )
 
 
 def _gives_value(sentence: str, ruling: Ruling, question: Question) -> bool:

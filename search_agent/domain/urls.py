@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 from search_agent.domain.pages import CELL_BAR
 
 if TYPE_CHECKING:
-    from tldextract import TLDExtract
+    from publicsuffixlist import PublicSuffixList
 
 _LINK = re.compile(r"https?://[^\s<>\"“”«»\u3000-\u303f\uff00-\uffef]+", re.IGNORECASE)
 _ANY_ADDRESS = re.compile(r"(?:\b[a-z][a-z0-9+.-]{1,15}://|\bwww\.)\S+", re.IGNORECASE)
@@ -55,10 +55,10 @@ def publisher_of(url: str) -> str:
     if not is_web_url(url):
         return url
     host = host_of(url)
-    found = _suffix_list()(host)
-    if found.suffix:
-        return found.top_domain_under_public_suffix or host
-    if found.subdomain:
+    suffixes = _suffix_list(has_punycode="xn--" in host)
+    if suffixes.publicsuffix(host):
+        return str(suffixes.privatesuffix(host) or host)
+    if "." in host and not re.fullmatch(r"[\d.]+|.*:.*", host):
         return ".".join(host.split(".")[-2:])
     port = urlsplit(url).port
     return f"{host}:{port}" if port else host
@@ -70,10 +70,10 @@ def publisher_label(url: str) -> str:
 
 
 @cache
-def _suffix_list() -> "TLDExtract":
-    from tldextract import TLDExtract
+def _suffix_list(*, has_punycode: bool) -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
 
-    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    return PublicSuffixList(accept_unknown=False, accept_encoded_idn=has_punycode)
 
 
 def find_links(text: str) -> list[str]:

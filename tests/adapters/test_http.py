@@ -55,6 +55,7 @@ from search_agent.adapters.search.wikipedia import WikipediaBackend
 shared = {"user_agent": "search-agent/1.0", "clock": None, "max_chars": 1}
 HttpFetcher(allowed_hosts=[], **shared), WikipediaBackend(**shared), DdgsBackend()
 SearxngBackend(base_url="http://site.test", user_agent="search-agent/1.0")
-print(*{"ddgs", "primp", "wikipediaapi", "trafilatura", "lxml", "pypdfium2", "tldextract"} & set(sys.modules))
+heavy = {"ddgs", "primp", "wikipediaapi", "trafilatura", "lxml", "pypdfium2", "publicsuffixlist"}
+print(*heavy & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []

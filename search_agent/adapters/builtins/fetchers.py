@@ -77,6 +77,8 @@ def _http(context: AdapterContext) -> "HttpFetcher":
         deadline_seconds=context.tuning.fetch_seconds,
         max_bytes=context.tuning.fetch_max_bytes,
         host_interval=context.tuning.host_interval_seconds,
+        host_burst=context.tuning.host_burst,
+        offload=context.offload,
     )
 
 

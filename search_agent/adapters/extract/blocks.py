@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -68,8 +68,7 @@ def write_blocks(blocks: Iterable[Block], builder: PageBuilder) -> None:
             builder.paragraph(block.text)
 
 
-@dataclass(frozen=True, slots=True)
-class _Box:
+class _Box(NamedTuple):
     """What a block element passes on to the text inside it."""
 
     kind: BlockKind = "paragraph"
@@ -139,6 +138,9 @@ class _Layout:
         return bool(self._pieces) and self._pieces[-1][-1].isdigit()
 
     def _flush(self) -> None:
+        if not self._pieces:
+            self._linked_chars = 0
+            return
         text, linked_chars = "".join(self._pieces), self._linked_chars
         self._pieces.clear()
         self._linked_chars = 0
@@ -147,8 +149,10 @@ class _Layout:
         box = self._boxes[-1]
         if box.kind == "code":
             lines = [text]
+        elif box.kind == "paragraph" and _LINE_BREAK in text:
+            lines = _broken_lines(text)
         else:
-            lines = _broken_lines(text) if box.kind == "paragraph" else [clean_line(text)]
+            lines = [line] if (line := clean_line(text)) or box.kind != "paragraph" else []
         linked = linked_chars > 0.8 * sum(map(len, lines))
         self.blocks += [Block(box.kind, line, box.level, box.depth, box.furniture, linked) for line in lines]
 

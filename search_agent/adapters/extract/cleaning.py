@@ -24,10 +24,12 @@ _SENTENCE_END = re.compile(r"[.!?…:;。！？：；][\"'”’»)\]）」』]*
 
 def clean_line(text: str) -> str:
     """Collapse white space, and drop terminal escapes, control characters and direction overrides."""
-    if not text.isprintable():
+    if not text.replace("\n", " ").isprintable():
         text = _INVISIBLE.sub("", strip_escapes(text))
     if not text.isascii():
-        text = normalize("NFC", _UNSPACED_BREAK.sub("", text))
+        text = normalize(
+            "NFC", _UNSPACED_BREAK.sub("", text) if "\n" in text and max(text) >= "\u2e80" else text
+        )
     return " ".join(text.split())
 
 

@@ -16,7 +16,8 @@ _NEVER_SHOWN = (
 )
 _IN_HEAD = frozenset({"title", "meta", "link", "base", *_NEVER_SHOWN})
 # The parser refuses control characters, and would drop whatever follows a premature end tag.
-_UNPARSABLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\ufffe\uffff]|</(?:body|html)\s*>", re.IGNORECASE)
+_CONTROLS = bytes([*range(9), 11, *range(14, 32)])
+_LAST_END_TAG = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _CONTROL_REFERENCE = re.compile(
     r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
     re.IGNORECASE,
@@ -50,9 +51,12 @@ _PLAIN_SELECTOR = re.compile(r"[.#][\w-]+")
 
 def parse_html(markup: str) -> HtmlElement:
     markup = _CONTROL_REFERENCE.sub("", strip_escapes(markup.replace("&#27;", "\x1b")))
-    data = _UNPARSABLE.sub("", markup).replace("\f", " ").encode(errors="ignore")
+    markup = markup.replace("\ufffe", "").replace("\uffff", "").replace("\f", " ")
+    data = _LAST_END_TAG.sub(b"", markup.encode(errors="ignore").translate(None, _CONTROLS))
     # A parser must not be shared between threads.
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # lxml.html's own look-up calls Python for each element, only to give forms their methods.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     try:
         root = document_fromstring(data, parser=parser, ensure_head_body=True)
     except etree.LxmlError as error:
@@ -82,9 +86,15 @@ def drop_unseen(root: HtmlElement) -> None:
     """Remove scripts, hidden elements and permalink signs. External style sheets are not read."""
     hidden_selectors = _hidden_selectors(" ".join(style.text or "" for style in root.iter("style")))
     etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
+    # Most elements have only a class, and one of a few.
+    harmless: set[tuple[str, str]] = set()
     for element in list(body_of(root).iterdescendants()):
+        if harmless.issuperset(attributes := element.items()):
+            continue
         if _is_hidden(element, hidden_selectors) or _is_permalink(element):
             element.drop_tree()
+        else:
+            harmless.update(pair for pair in attributes if pair[0] == "class")
 
 
 def _hides(tag: str, attributes: Mapping[str, str]) -> bool:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from search_agent.adapters.extract.blocks import Block, lay_out, write_blocks
@@ -39,11 +40,14 @@ def read_html(markup: str, builder: PageBuilder, *, url: str, today: date) -> Me
     region = _documentation_region(root)
     stated = stated_metadata(root, url, today) if region is None else Metadata()
     drop_unseen(root)
+    has_code = root.find(".//code") is not None
     if region is None:
         blocks = main_blocks(root, lay_out(body_of(root)))
     else:
+        # Highlighted code is most of such a page's elements, and none of them changes its text.
+        etree.strip_tags(region, "span", "code", "em")
         blocks = [block for block in lay_out(region) if not block.furniture]
-    if _is_preformatted_prose(root, blocks):
+    if not has_code and _is_preformatted_prose(blocks):
         read_plain("\n\n".join(block.text for block in blocks), builder)
     else:
         write_blocks(blocks, builder)
@@ -57,9 +61,10 @@ def _documentation_region(root: HtmlElement) -> HtmlElement | None:
     scripts = " ".join(script.get("src", "") for script in root.iter("script"))
     if not _DOCUMENTATION_TOOLS.search(generators) and "_static/doctools" not in scripts:
         return None
-    for path in (".//*[@role='main']", ".//main//article", ".//main"):
-        if len(found := root.findall(path)) == 1:
-            return found[0]
+    for path in ("descendant::*/@role[.='main']/..", ".//main//article", ".//main"):
+        if len(found := root.xpath(path)) == 1:
+            region: HtmlElement = found[0]
+            return region
     return None
 
 
@@ -71,9 +76,9 @@ def stated_metadata(root: HtmlElement, url: str, today: date) -> Metadata:
     return Metadata(clean_line(document.title or "").rstrip("¶ "), parse_date(document.date or ""))
 
 
-def _is_preformatted_prose(root: HtmlElement, blocks: Sequence[Block]) -> bool:
+def _is_preformatted_prose(blocks: Sequence[Block]) -> bool:
     """Standards and mailing lists publish a whole hard-wrapped text inside `<pre>`."""
     sizes: Counter[bool] = Counter()
     for block in blocks:
         sizes[block.kind == "code"] += len(block.text)
-    return sizes[True] > 9 * sizes[False] and root.find(".//code") is None
+    return sizes[True] > 9 * sizes[False]

@@ -1,9 +1,11 @@
 """An httpx transport that is cheap to create and follows the proxy variables."""
 
 import asyncio
+import os
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from ipaddress import ip_address, ip_network
 from urllib.request import getproxies
 
@@ -51,7 +53,7 @@ class Connections(httpx.AsyncBaseTransport):
 
     def _open(self, proxy: str | None) -> httpx.AsyncHTTPTransport:
         with reading_certificates():
-            tls = httpx.create_ssl_context()
+            tls = _tls_context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
         if proxy is None:
             return self._open_direct(tls)
         try:
@@ -65,6 +67,12 @@ class Connections(httpx.AsyncBaseTransport):
 
     def _open_direct(self, tls: ssl.SSLContext) -> httpx.AsyncHTTPTransport:
         return httpx.AsyncHTTPTransport(verify=tls)
+
+
+@lru_cache(maxsize=1)
+def _tls_context(*certificate_settings: str | None) -> ssl.SSLContext:
+    """Reading the certificates is slow, so all connections share them."""
+    return httpx.create_ssl_context()
 
 
 @contextmanager

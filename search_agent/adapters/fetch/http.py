@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 
 import httpx
 
@@ -19,7 +20,9 @@ from search_agent.application.pacing import Pacer
 from search_agent.domain.pages import Page
 from search_agent.ports.clock import Clock
 from search_agent.ports.errors import OutOfBounds, PageGone, PageUnreadable
+from search_agent.ports.offload import Offload
 
+_ORDINARY_BYTES = 2_000_000
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5"
 # Not application/octet-stream: many a PDF is served as that.
 _NOT_TEXT = (
@@ -57,7 +60,9 @@ class HttpFetcher:
         max_bytes: int = 20_000_000,
         max_text_bytes: int = 5_000_000,
         host_interval: float = 0.25,
+        host_burst: int = 1,
         max_crawl_delay: float = 3,
+        offload: Offload = asyncio.to_thread,
         resolver: Resolver = system_resolver,
     ) -> None:
         self._headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
@@ -68,6 +73,8 @@ class HttpFetcher:
         self._max_bytes = max_bytes
         self.max_text_bytes = max_text_bytes
         self._host_interval = host_interval
+        self._host_burst = host_burst
+        self._offload = offload
         self._max_crawl_delay = max_crawl_delay
         self._pacer = Pacer()
         self._access = Access(allowed_hosts, resolver, user_agent, clock, deadline_seconds)
@@ -95,7 +102,7 @@ class HttpFetcher:
     async def read(self, download: Download) -> Page:
         try:
             async with asyncio.timeout(self._extraction_seconds):
-                return await asyncio.to_thread(self._extract, download, self._clock())
+                return await self._extract(download)
         except TimeoutError as error:
             raise PageUnreadable(
                 f"extracting its text took more than {self._extraction_seconds:g} s"
@@ -119,8 +126,9 @@ class HttpFetcher:
             # A redirect within a host is part of the same visit.
             if hop.host not in paced_hosts:
                 paced_hosts.add(hop.host)
+                burst = 1 if crawl_delay else self._host_burst
                 with _paused(deadline):
-                    await self._pacer.wait(hop.host, max(self._host_interval, crawl_delay))
+                    await self._pacer.wait(hop.host, max(self._host_interval, crawl_delay), burst)
 
         async with (
             asyncio.timeout(self._deadline_seconds) as deadline,
@@ -147,23 +155,27 @@ class HttpFetcher:
                 return content
         raise too_large(self._max_bytes)
 
-    def _extract(self, download: Download, fetched_at: datetime) -> Page:
-        from search_agent.adapters.extract.document import extract_page
-
+    async def _extract(self, download: Download) -> Page:
+        # A long job must not keep one of the few helpers from everyone's ordinary pages.
+        is_ordinary = download.is_html and len(download.content) <= _ORDINARY_BYTES
+        offload: Offload = self._offload if is_ordinary else asyncio.to_thread
+        details = {"url": str(download.url), "content_type": download.content_type}
         page: Page | None = None
         try:
-            page = extract_page(
-                download.content,
-                url=str(download.url),
-                content_type=download.content_type,
-                fetched_at=fetched_at,
-                max_chars=self._max_chars,
+            page = await offload(
+                partial(_page_of, download.content, **details, now=self._clock(), max_chars=self._max_chars)
             )
         finally:
             # Also when there is no text, for which this is the better reason.
             if is_challenge(download, page):
                 raise Challenged
         return page
+
+
+def _page_of(content: bytes, *, url: str, content_type: str, now: datetime, max_chars: int) -> Page:
+    from search_agent.adapters.extract.document import extract_page
+
+    return extract_page(content, url=url, content_type=content_type, fetched_at=now, max_chars=max_chars)
 
 
 def unreadable_for(status: int) -> type[PageUnreadable]:

@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from search_agent.domain.text.terms import terms
 
@@ -18,15 +19,20 @@ class Bm25Ranker:
 
 
 def _scores(query: str, texts: Sequence[str], language: str) -> list[float]:
-    documents = [Counter(terms(text, language)) for text in texts]
-    mean_length = sum(document.total() for document in documents) / max(len(documents), 1) or 1
-    rarity = {}
-    for term in terms(query, language):
-        holders = sum(term in document for document in documents)
-        rarity[term] = math.log(1 + (len(documents) - holders + 0.5) / (holders + 0.5))
+    asked = dict.fromkeys(terms(query, language))
+    documents = [terms(text, language) for text in texts]
+    mean_length = sum(map(len, documents)) / max(len(documents), 1) or 1
+    matches = [list(filter(asked.__contains__, document)) for document in documents]
+    holders = Counter(chain.from_iterable(map(set, matches)))
+    rarity = {
+        term: math.log(1 + (len(texts) - holders[term] + 0.5) / (holders[term] + 0.5)) for term in asked
+    }
 
-    def score(counts: Counter[str]) -> float:
-        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * counts.total() / mean_length)
-        return sum(weight * counts[term] / (counts[term] + damping) for term, weight in rarity.items())
+    def score(found: list[str], length: int) -> float:
+        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length / mean_length)
+        counts = ((term, found.count(term)) for term in asked if term in found)
+        return sum(rarity[term] * count / (count + damping) for term, count in counts)
 
-    return [score(document) for document in documents]
+    return [
+        score(found, len(whole)) if found else 0.0 for found, whole in zip(matches, documents, strict=True)
+    ]

@@ -21,6 +21,8 @@ from search_agent.domain.text.terms import terms
 from search_agent.domain.verdicts import Position, Ruling
 from search_agent.ports.errors import MODEL_FAULTS
 
+_OPENING_CHARS = 4000
+
 
 @dataclass(frozen=True)
 class Section:
@@ -52,7 +54,7 @@ class Sections:
         self._request = request
         self._linked = linked
         self._threshold = threshold
-        self._words: dict[str, tuple[frozenset[str], str]] = {}
+        self._irrelevant: dict[tuple[str, str], bool] = {}
 
     async def study(self, topic: Topic, statements: int) -> Section:
         if topic.route == "compute" and (analyst := self._bench.engine.analyst):
@@ -95,10 +97,15 @@ class Sections:
     def _is_irrelevant(self, claim: Claim, page: Page) -> bool:
         if not self._threshold or any(reading.page is page for reading in self._linked):
             return False
-        if page.key not in self._words:
+        if (key := (claim.text, page.key)) not in self._irrelevant:
             language = detect_language(page.text)
-            self._words[page.key] = frozenset(terms(f"{page.title}\n{page.text}", language)), language
-        return relevance(claim, *self._words[page.key]) < self._threshold
+            # Its opening mostly has enough of the words, and a page can be long.
+            texts = (
+                f"{page.title}\n{text}" for text in (page.text[:_OPENING_CHARS].rpartition(" ")[0], page.text)
+            )
+            shares = (relevance(claim, set(terms(text, language)), language) for text in texts)
+            self._irrelevant[key] = all(share < self._threshold for share in shares)
+        return self._irrelevant[key]
 
 
 def _with_conflicts(ruling: Ruling, conflicts: Sequence[Sequence[Sequence[Quote]]]) -> Ruling:

@@ -6,10 +6,11 @@ from typing import Literal
 from search_agent.domain.attribution import attribution_in
 from search_agent.domain.text.figures import read_figures
 from search_agent.domain.text.names import find_names
+from search_agent.domain.text.patterns import deferred
 
 Why = Literal["opinion", "question", "no_claim"]
 
-_OWN_VIEW = re.compile(
+_OWN_VIEW = deferred(
     r"^(?:(?:but|and|personally|honestly|frankly|still),? )*"
     r"(?:(?:I|we) (?:\w+ly )?(?:think|believe|feel|suspect"
     r"|guess|reckon)(?: that)?|in (?:my|our) (?:\w+ )?(?:opinion|view)|(?:to|for) me|if you ask me|personally"
@@ -18,7 +19,7 @@ _OWN_VIEW = re.compile(
     r"|na minha opinião|(?:yo )?(?:creo|pienso) que|en mi opinión)\b,? ?|^我(?:认为|觉得)，?",
     re.IGNORECASE,
 )
-_OWN_FEELING = re.compile(
+_OWN_FEELING = deferred(
     r"^(?:I|We)(?: would|'d| do not| don't)? (?:\w+ly |just )?"
     r"(?:love|like|hate|prefer|hope|wish|recommend|enjoy"
     r"|adore|admire|doubt|find|suggest)d?\b|\b[Mm]y favou?rite\b|^What an? .*!$"
@@ -30,29 +31,27 @@ _VALUING = (
     r"|marvell?ous|masterpiece|must-see|nice(?:st)?|outrageous|overrated|pretti?(?:y|est)|remarkable|ridiculous"
     r"|romantic|shame(?:ful)?|splendid|stunning|stupid|superb|terrible|ugl(?:y|iest)|underrated|wonderful|worst)"
 )
-_PRAISE = re.compile(
+_PRAISE = deferred(
     r"(?:\b(?:is|are|was|were|be|seems?|looks?|sounds?|tastes?|feels?|remains?)|['’]s) "
     r"(?:(?:an?|the|one of|so|such|very|quite|not|just|by far|perhaps|most|more|least|\w+ly) )*"
     rf"{_VALUING}\b(?!-| (?:known|selling|for|at|source|deal|number|majority)\b)(?P<rest>.*)"
 )
-_ORNAMENT = re.compile(rf"(?<=\b[Tt]he )(?:(?!best|worst|great|finest|good|bad){_VALUING} )+(?=[A-Z])")
-_ADVICE = re.compile(
+_ORNAMENT = deferred(rf"(?<=\b[Tt]he )(?:(?!best|worst|great|finest|good|bad){_VALUING} )+(?=[A-Z])")
+_ADVICE = deferred(
     r"^(?:Every(?:one|body)|You|We|People|Anyone|The government|Nobody) (?:\w+ly )?must\b"
     r"|^(?:[\w'’-]+ ){1,4}(?:should|ought to)\b"
     r"|\b(?:is|are) (?:well )?worth (?:a|the|seeing|visiting|reading|watching)\b|\bdeserves?\b"
 )
-_SMALL_TALK = re.compile(
+_SMALL_TALK = deferred(
     r"^(?:sure|certainly|of course|absolutely|great question|good question|hello|hi|dear|thanks?|thank you)\b"
     r"[^.,!]{0,30}[.,!]?$|^(?:\w+[,!] )?(?:here(?:['’]s| is| are)|below (?:is|are)|let me|let['’]s|feel free"
     r"|(?:i )?hope (?:this|that)|as an ai"
     r"|if you (?:have|need|want|would|['’]d)|please|i['’]m (?:sorry|happy))\b",
     re.IGNORECASE,
 )
-_DID_YOU_KNOW = re.compile(r"^Did you know(?: that|[,:])? (.+)\?$")
-_CREDITS = re.compile(
-    r"\(?(?:Additional reporting|Reporting|Editing|Writing|Photo(?:graphy)?) by [^.]*\.?\)?"
-)
-_FURTHER_FACT = re.compile(r"\b(?:who|which|whose|born|built|made|written|\w+ed)\b(.+)")
+_DID_YOU_KNOW = deferred(r"^Did you know(?: that|[,:])? (.+)\?$")
+_CREDITS = deferred(r"\(?(?:Additional reporting|Reporting|Editing|Writing|Photo(?:graphy)?) by [^.]*\.?\)?")
+_FURTHER_FACT = deferred(r"\b(?:who|which|whose|born|built|made|written|\w+ed)\b(.+)")
 
 
 def why_not_checked(sentence: str, language: str) -> Why | None:

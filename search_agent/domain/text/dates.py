@@ -11,6 +11,7 @@ from search_agent.domain.text.function_words import word_set
 from search_agent.domain.text.language import base_language, detect_language
 from search_agent.domain.text.number_words import han_number, number_words
 from search_agent.domain.text.numbers import find_quantities
+from search_agent.domain.text.patterns import deferred
 from search_agent.domain.text.relative_dates import resolve_relative_dates
 from search_agent.domain.text.scripts import LETTER
 from search_agent.domain.text.terms import fold_in_place
@@ -85,7 +86,8 @@ def find_named_dates(text: str, language: str) -> list[PartialDate]:
     language = base_language(language)
     folded = fold_in_place(text)
     dates: list[PartialDate] = []
-    for pattern in _patterns(language):
+    patterns = _patterns(language)
+    for pattern in patterns if _any_month(language).search(folded) else patterns[: len(_NUMERIC)]:
         found = [day for match in pattern.finditer(folded) for day in _read(match, text, language)]
         folded = without_dates(folded, found)
         dates += found
@@ -122,6 +124,14 @@ def _first_day(found: PartialDate, today: date) -> date | None:
 
 
 @cache
+def _any_month(language: str) -> re.Pattern[str]:
+    """Far cheaper to compile than the patterns which need a month's name."""
+    return re.compile(
+        f"(?<![a-z])(?:{'|'.join([*month_names(language), *month_abbreviations(language)])})(?![a-z])"
+    )
+
+
+@cache
 def _patterns(language: str) -> tuple[re.Pattern[str], ...]:
     """The most specific first."""
     full, short = "|".join(month_names(language)), "|".join(month_abbreviations(language))
@@ -143,7 +153,7 @@ def _patterns(language: str) -> tuple[re.Pattern[str], ...]:
         *([f"{month}{days_after}{year}?"] if language not in ("ru", "pt", "es") else []),
         rf"(?<!{LETTER})(?P<month>{full})(?!{LETTER})",
     )
-    return tuple(map(re.compile, patterns))
+    return tuple(map(deferred, patterns))
 
 
 def _read(match: re.Match[str], text: str, language: str) -> Iterator[PartialDate]:

@@ -117,6 +117,11 @@ def _language_of_script(sample: str, script: str, default: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
+def _knowing(word: str, languages: tuple[str, ...]) -> list[str]:
+    return [code for code in languages if word in FUNCTION_WORDS.get(code, ()) or word in _COMMON_WORDS[code]]
+
+
+@lru_cache(maxsize=1 << 14)
 def _spelt_like(word: str, languages: tuple[str, ...]) -> list[str]:
     return [code for code in languages if re.search(_SPELLINGS[code], word)]
 
@@ -129,7 +134,7 @@ def _scores(sample: str, word_pattern: str, languages: tuple[str, ...]) -> dict[
         opens = is_first and not _SHORT_WORD_OF_A_NAME.match(sample, match.start())
         # A capital suggests a name, and names travel: "São Paulo", "Los Angeles", "El Niño".
         named = written != word and not sample.isupper()
-        knowing = [c for c in languages if word in FUNCTION_WORDS.get(c, ()) or word in _COMMON_WORDS[c]]
+        knowing = _knowing(word, languages)
         for code in knowing:
             weight = 1.0 if len(knowing) == 1 else 0.7
             scores[code] += weight * (0.2 if named and not opens else 1)

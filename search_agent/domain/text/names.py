@@ -14,18 +14,19 @@ from search_agent.domain.text.ordinary_words import (
     is_ordinary_before,
     knows_ordinary_words,
 )
+from search_agent.domain.text.patterns import deferred
 from search_agent.domain.text.scripts import LETTER
 from search_agent.domain.text.terms import fold, is_function_word
 
 _LETTERS = rf"{LETTER}(?:{LETTER}|[\u0300-\u036f\u00ad]){{0,63}}+"
-_WORD = re.compile(
+_WORD = deferred(
     rf"(?:{LETTER}\.){{2,8}}|{_LETTERS}(?:(?:-|['’](?!s\b)|\d{{1,4}}){_LETTERS}){{0,4}}+\d{{0,4}}"
 )
-_PIECE = re.compile(rf"(?:{LETTER}\.){{2,8}}|{_LETTERS}")
+_PIECE = deferred(rf"(?:{LETTER}\.){{2,8}}|{_LETTERS}")
 _PARTICLES = word_set("of de da do dos das del della di du la le van von der den bin ibn al фон де ван")
 _GERMAN_ARTICLES = word_set("das der den")
 _TITLES = word_set("mr mrs ms dr prof st sr sra dra jr mt")
-_OPENING = re.compile(r"[.!?:;\n。！？|•“«\"(—]|(?:^|\s)[-*–]\s")
+_OPENING = deferred(r"[.!?:;\n。！？|•“«\"(—]|(?:^|\s)[-*–]\s")
 
 
 def find_names(text: str, language: str) -> list[str]:

@@ -15,6 +15,7 @@ from search_agent.domain.text.numerals import (
     read_words,
     scaled,
 )
+from search_agent.domain.text.patterns import deferred
 from search_agent.domain.text.quantity import Hedge, Quantity
 from search_agent.domain.text.scripts import LETTER
 from search_agent.domain.text.terms import fold_in_place, is_function_word
@@ -30,42 +31,38 @@ _TOKEN = (
     r"|(?<!\d,\d)(?<!\d,\d\d),\d{1,20}(?!\d|,\d))?)"
     rf"|(?P<han>{HAN_NUMERAL})|(?P<word>{LETTER}+)"
 )
-_ORDINAL_MARK = re.compile(
-    rf"(?:st|nd|rd|th|\.?[ºª](?![cf])|-(?:[ыои]?й|[ао]?я|о?е|о?го|о?му?|ю))(?!{LETTER})"
-)
-_DECADE_MARK = re.compile(rf"(?:'?s|-[ех]|-ы[ех]|-ми?)(?!{LETTER})|\s?年代")
-_DECADE_WORD = re.compile(r"\b(?:decada de(?:l| los)?|anos) $")
-_CENTURY_BEFORE = re.compile(r"\b(?:seculos?|siglos?|sec\.) $")
-_CENTURY_AFTER = re.compile(r" (?:век|вв?\.|столет|siecle|secolo)")
-_ROMAN = re.compile("(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
-_NAME_BEFORE = re.compile(r"[A-ZА-Я]\w+ $")
+_ORDINAL_MARK = deferred(rf"(?:st|nd|rd|th|\.?[ºª](?![cf])|-(?:[ыои]?й|[ао]?я|о?е|о?го|о?му?|ю))(?!{LETTER})")
+_DECADE_MARK = deferred(rf"(?:'?s|-[ех]|-ы[ех]|-ми?)(?!{LETTER})|\s?年代")
+_DECADE_WORD = deferred(r"\b(?:decada de(?:l| los)?|anos) $")
+_CENTURY_BEFORE = deferred(r"\b(?:seculos?|siglos?|sec\.) $")
+_CENTURY_AFTER = deferred(r" (?:век|вв?\.|столет|siecle|secolo)")
+_ROMAN = deferred("(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
+_NAME_BEFORE = deferred(r"[A-ZА-Я]\w+ $")
 _SCALES = (10**3, 10**4, 10**6, 10**8, 10**9, 10**12)
 _SCALE_LETTERS = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
-_SCALE_LETTER = re.compile(r"[kmbt]\b")
-_MINUS = re.compile(
-    r"(?:(?<![^\s(\[=:~≈，为是至到约达])(?<![\d%] )[-−–]|(?<!\d)−|\b(?:minus|минус) |零下|负)$"
-)
+_SCALE_LETTER = deferred(r"[kmbt]\b")
+_MINUS = deferred(r"(?:(?<![^\s(\[=:~≈，为是至到约达])(?<![\d%] )[-−–]|(?<!\d)−|\b(?:minus|минус) |零下|负)$")
 _HEDGES: dict[Hedge, re.Pattern[str]] = {
-    "over": re.compile(
+    "over": deferred(
         r"(?:\b(?:over|above|more than|at least|более|более чем|больше|свыше"
         r"|mai?s de|acima de) |超过|逾|至少|>)\s?$"
     ),
-    "under": re.compile(
+    "under": deferred(
         r"(?:\b(?:nearly|almost|under|(?:less|fewer) than|почти|менее|quase|casi|menos de) |近|不到|<)\s?$"
     ),
-    "about": re.compile(
+    "about": deferred(
         r"(?:\b(?:about|around|roughly|approximately|approx\.|some|estimated|около|примерно|приблизительно"
         r"|порядка|cerca de|aproximadamente|alrededor de|em torno de|un[oa]s) |[约~≈])\s?$"
     ),
 }
-_VERSION_CUE = re.compile(
+_VERSION_CUE = deferred(
     rf"(?:\b(?:versions?|release|in|since|верси\w{{1,2}}|vers[aã]o|versoes|versiones)\s|(?<!{LETTER})v\.?|版本\s?)$"
 )
-_WORD_BEFORE = re.compile(rf"({LETTER}+)[ -]?$")
-_COUNTED = re.compile(
+_WORD_BEFORE = deferred(rf"({LETTER}+)[ -]?$")
+_COUNTED = deferred(
     "[个個名位次种種条项件座家人场届倍层部本张只台辆艘所支首枚颗份章卷票例类批组套门块股级期号]|世纪"
 )
-_RANGE = re.compile(
+_RANGE = deferred(
     rf"\s?(?:[-–—~/,、]|(?:to|and|or|до|и|или|a|e|y|o|ou|ate|hasta)(?= )|[至到和或])\s?(?!{LETTER})"
 )
 
@@ -86,7 +83,7 @@ def find_quantities(text: str, language: str) -> list[Quantity]:
 
 
 def _numbers(text: str, folded: str, language: str) -> Iterator[Quantity]:
-    pattern = re.compile(_TOKEN.replace("SPACE", " " if language in DECIMAL_COMMA else ""))
+    pattern = deferred(_TOKEN.replace("SPACE", " " if language in DECIMAL_COMMA else ""))
     words = number_words(language)
     position = 0
     while token := pattern.search(folded, position):

@@ -2,10 +2,11 @@
 
 import re
 
+from search_agent.domain.text.patterns import deferred
 from search_agent.domain.text.scripts import CJK
 
 _ADDRESS_CHAR = rf"[^\s<>\"'`«»“”()\[\]，。；！？、{CJK}]"
-_LINK = re.compile(
+_LINK = deferred(
     rf"\]\({_ADDRESS_CHAR}{{0,500}}\)?|<(?:a|img)\s"
     rf"|(?<![a-z0-9])(?:[a-z][a-z0-9+]{{1,15}}://|www\.|mailto:|javascript:(?=\S)|doi:){_ADDRESS_CHAR}*"
     rf"|(?<![\w.+-])[\w.+-]{{1,64}}@[\w-]{{1,63}}\.[a-z]{_ADDRESS_CHAR}*"
@@ -15,16 +16,16 @@ _LINK = re.compile(
     re.IGNORECASE,
 )
 _SOURCE_WORD = r"(?:sources?|refs?\.?|passages?|sentences?|citation|evidence|источник|fonte|fuente|来源)"
-_MARKER = re.compile(
+_MARKER = deferred(
     rf"[\[［【〔]\s?\^?(?:{_SOURCE_WORD}:?\s?|[a-z#])?\d{{1,3}}(?:\s?[-–,;.:，、]\s?[a-z]?\d{{1,3}}){{0,20}}"
     rf"(?:†[^\]】]{{0,40}})?\s?[\]］】〕]|[(（]{_SOURCE_WORD}[:：]?\s?\d{{1,3}}[)）]|\[\^\w{{1,20}}\]",
     re.IGNORECASE,
 )
-_QUOTATION = re.compile(
+_QUOTATION = deferred(
     r'(?<![0-9])"([^"]+)"|„([^„“”]+)[“”]|“([^“”]+)”|«([^«»]+)»|「([^「」]+)」|『([^『』]+)』'
     r"|(?<!\w)['‘](?=\w)((?:[^'‘’]|(?<=\w)['’](?=\w)){2,400}+)['’](?!\w)"
 )
-_CODE = re.compile(r"`[^`]+`")
+_CODE = deferred(r"`[^`]+`")
 
 
 def find_links(text: str) -> list[str]:

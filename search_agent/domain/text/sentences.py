@@ -35,7 +35,8 @@ def split_sentences(text: str, language: str, max_chars: int = 600) -> list[Span
 
 
 def _sentences(text: str, start: int, end: int, language: str) -> Iterator[Span]:
-    for bound in _proposed_bounds(text, start, end, language):
+    may_part = not (line := text[start : end - 1]).isascii() or "." in line or "!" in line or "?" in line
+    for bound in _proposed_bounds(text, start, end, language) if may_part else ():
         before, after = text[max(start, bound - 24) : bound], text[bound : min(end, bound + 8)]
         if not _continues(before.rstrip(), after.lstrip()):
             yield start, bound

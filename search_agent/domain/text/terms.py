@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Literal
 
 import Stemmer
@@ -26,6 +27,10 @@ _ENDINGS = {
     "es": (("ciones", "ción"), ("cion", "ción"), ("io", "ió")),
 }  # fmt: skip
 _LONGEST_WORD = 64
+_SHORT_TEXT = 1000
+_KNOWN_WORDS = 100_000
+_GROUPS_BY_SPACES = ("ru", "uk", "fr", "es", "pt")
+_SPACED_NUMBER = re.compile(r"\d \d{3}")
 
 _ACCENT = re.compile(f"(?<!и)\u0306|[\u0300-\u0305\u0307-\u036f{INVISIBLE}]")
 _PLAIN_LETTERS = (("ø", "o"), ("ł", "l"), ("đ", "d"), ("ı", "i"), ("æ", "ae"), ("œ", "oe"), ("’", "'"))
@@ -61,6 +66,8 @@ def fold_in_place(text: str) -> str:
 
 def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
     """Unicode normalisation in pieces, as it is quadratic in a run of combining marks."""
+    if len(text) < _SHORT_TEXT:
+        return unicodedata.normalize(form, text)
     pieces = re.findall(r"(?s).{1,256}[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{0,8}", text)
     return "".join([unicodedata.normalize(form, piece) for piece in pieces])
 
@@ -68,7 +75,11 @@ def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
 def terms(text: str, language: str) -> list[str]:
     """The content words in order, folded and stemmed. Text without spaces gives pairs of characters."""
     language = base_language(language)
-    return [term for token in _token_pattern(language).findall(text) for term in _terms_of(token, language)]
+    if language in _GROUPS_BY_SPACES and _SPACED_NUMBER.search(text):
+        return list(_terms_in(text, language))
+    # No other token holds a space, and looking a word up is many times faster than matching it.
+    words = text.replace("\n", " ").split(" ")
+    return list(chain.from_iterable(map(_vocabulary(language).__getitem__, words)))
 
 
 def keywords(text: str, language: str) -> list[str]:
@@ -91,7 +102,7 @@ def coverage(wanted: Iterable[str], present: Collection[str]) -> float:
 
 def stem(word: str, language: str) -> str:
     """The stem of one folded word, by the stemmer of its script."""
-    if re.match(f"[{CYRILLIC}]", word):
+    if _is_cyrillic(word):
         algorithm = "russian"
     else:
         algorithm = _STEMMERS.get(language, "english")
@@ -105,9 +116,35 @@ def stem(word: str, language: str) -> str:
 
 def is_function_word(word: str, language: str) -> bool:
     """Whether a folded word only does grammar. Latin words in a text of another script count as English."""
-    if re.match(f"[{CYRILLIC}]", word):
+    if _is_cyrillic(word):
         return word in _folded_function_words("uk" if language == "uk" else "ru")
     return word in _folded_function_words(language if language in _STEMMERS else "en")
+
+
+def _is_cyrillic(word: str) -> bool:
+    return not word.isascii() and bool(re.match(f"[{CYRILLIC}]", word))
+
+
+class _Vocabulary(dict[str, tuple[str, ...]]):
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, word: str) -> tuple[str, ...]:
+        found = _terms_in(word, self._language)
+        if len(self) >= _KNOWN_WORDS:
+            self.clear()
+        if len(word) <= _LONGEST_WORD:
+            self[word] = found
+        return found
+
+
+_vocabulary = lru_cache(maxsize=8)(_Vocabulary)
+
+
+def _terms_in(text: str, language: str) -> tuple[str, ...]:
+    is_one_word = text.isascii() and text.isalpha() and len(text) <= _LONGEST_WORD
+    tokens = [text] if is_one_word else _token_pattern(language).findall(text)
+    return tuple([term for token in tokens for term in _terms_of(token, language)])
 
 
 @cache
@@ -117,13 +154,15 @@ def _folded_function_words(language: str) -> frozenset[str]:
 
 @cache
 def _token_pattern(language: str) -> re.Pattern[str]:
-    return re.compile(_TOKEN.replace("SPACE", " " if language in ("ru", "uk", "fr", "es", "pt") else ""))
+    return re.compile(_TOKEN.replace("SPACE", " " if language in _GROUPS_BY_SPACES else ""))
 
 
 @lru_cache(maxsize=1 << 16)
 def _terms_of(token: str, language: str) -> tuple[str, ...]:
     word = fold(token)
-    if re.match(f"[{CJK}]", word):
+    if word.isascii() and word.isalpha() and not is_function_word(word, language):
+        return (stem(word, language),)
+    if not word.isascii() and re.match(f"[{CJK}]", word):
         runs = filter(None, re.split(CHINESE_FUNCTION_WORDS, word))
         return tuple(run[i : i + 2] for run in runs for i in range(max(1, len(run) - 1)))
     if word.endswith(("++", "#")):

@@ -10,8 +10,10 @@ import typer
 from search_agent.adapters.console import use_utf8
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.cli.commands import app
+from search_agent.interfaces.cli.process import economise
 from search_agent.ports.errors import InvalidInput, StoreUnavailable
 
+_ONLY_TELL = ("-h", "--help", "--version")
 _WRONG_CALL = 2
 _SERVICE_FAILED = 4
 _INTERRUPTED = 130
@@ -19,13 +21,17 @@ _BROKEN_PIPE = 141
 
 
 def main() -> NoReturn:
-    use_utf8()
-    sys.exit(run(sys.argv[1:]))
+    _as_a_process(sys.argv[1:])
 
 
 def deep_research() -> NoReturn:
+    _as_a_process(sys.argv[1:] if sys.argv[1:] == ["--version"] else ["research", *sys.argv[1:]])
+
+
+def _as_a_process(arguments: Sequence[str]) -> NoReturn:
     use_utf8()
-    sys.exit(run(sys.argv[1:] if sys.argv[1:] == ["--version"] else ["research", *sys.argv[1:]]))
+    economise(loads_container=set(_ONLY_TELL).isdisjoint(arguments))
+    sys.exit(run(arguments))
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -54,7 +60,7 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
     Several words in one argument are a question, not a command.
     """
     first = arguments[0] if arguments else "-"
-    is_implied = " " in first or (first.startswith("-") and first not in ("-h", "--help", "--version"))
+    is_implied = " " in first or (first.startswith("-") and first not in _ONLY_TELL)
     if not is_implied:
         return list(arguments)
     is_evaluation = any(argument.partition("=")[0] == "--eval" for argument in arguments)

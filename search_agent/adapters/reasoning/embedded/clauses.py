@@ -3,6 +3,7 @@
 import re
 
 from search_agent.adapters.reasoning.embedded.grammar import AUXILIARY
+from search_agent.domain.text.patterns import deferred
 
 _IRREGULAR = (
     "became|began|bought|broke|brought|built|came|chose|drew|fell|flew|fought|found|gave|got|grew|held|kept|led"
@@ -15,33 +16,31 @@ _PRESENT = (
 )
 _ADVERB = r"later|also|then|first|now|still|[a-z]+ly"
 _VERB = rf"(?:(?:{_ADVERB}) )?(?:{AUXILIARY}|{_IRREGULAR}|{_PRESENT}|[a-z]{{2,}}ed)\b"
-_SUBJECT = re.compile(
+_SUBJECT = deferred(
     rf"(?:(?:In|On|By|Since|After|During|From|Today|Later)\b[^,]{{0,40}}, )?"
     rf"(?P<subject>[^\s,]+(?: [^\s,]+){{0,7}}?)(?:,[^,]{{1,80}},| \([^()]{{1,80}}\))? (?P<verb>{_VERB})"
 )
-_ASIDE = re.compile(
+_ASIDE = deferred(
     rf"(?P<subject>[^\s,]+(?: [^\s,]+){{0,7}}), wh(?:o|ich) "
     rf"(?P<aside>{_VERB}(?:[^,]|,(?=\d))+), (?P<rest>{_VERB}.+)"
 )
-_AND_VERB = re.compile(rf",? (?:and|but) (?={_VERB})")
-_NEW_CLAUSE = re.compile(
+_AND_VERB = deferred(rf",? (?:and|but) (?={_VERB})")
+_NEW_CLAUSE = deferred(
     r"; (?:(?:and|but|however),? )?|, (?:and|but|while|whereas) | (?:and|but) (?=s?he |it )"
 )
-_PASSIVE = re.compile(
-    r"(is|are|was|were) (?:\w+ly )?(?:\w+ed|born|built|made|found|written|held|sold|known)\b"
-)
-_NEEDS_NO_OBJECT = re.compile(
+_PASSIVE = deferred(r"(is|are|was|were) (?:\w+ly )?(?:\w+ed|born|built|made|found|written|held|sold|known)\b")
+_NEEDS_NO_OBJECT = deferred(
     r"(?:\w+ )??(?:died|lived|moved|worked|studied|grew|became|went|came|returned|remained|served|opened"
     r"|closed|lasted|emigrated|retired|graduated|settled|appeared|ended|began|started|stayed|fell|rose|sank)\b"
 )
-_BEFORE_PREPOSITION = re.compile(
+_BEFORE_PREPOSITION = deferred(
     r"(?:\w+ )?(?:\w+ed|built|made|found|held|sold) (?:by|in|on|at|to|as|for|from)\b"
 )
 # In these the second verb may belong to someone else, or hang on a condition or a denial.
-_ENTANGLED = re.compile(
+_ENTANGLED = deferred(
     r"\b(?:that|which|who|whose|when|where|if|unless|because|not|never|neither|either|said|says)\b|n['’]t|[\"“(]"
 )
-_CONDITIONAL = re.compile(r"\b(?:if|unless)\b|[\"“]", re.IGNORECASE)
+_CONDITIONAL = deferred(r"\b(?:if|unless)\b|[\"“]", re.IGNORECASE)
 _FEWEST_WORDS = 3
 
 
