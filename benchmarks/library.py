@@ -44,6 +44,9 @@ class Library:
             for path, (title, text) in list(hits.items())[:_HITS]
         ]
 
+    def paragraphs(self) -> list[str]:
+        return [text for (text,) in self._index.execute("SELECT text FROM paragraphs")]
+
     def page(self, path: str) -> bytes | None:
         if own := re.fullmatch(r"vault/(\d+)\.html", path):
             return (

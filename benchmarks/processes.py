@@ -7,23 +7,14 @@ import json
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from benchmarks import rig
 from benchmarks.facts import FACTS
-from benchmarks.measuring import COMMAND, spread, tell
+from benchmarks.measuring import COMMAND, spread, tell, timed
 
 PEERS = ("gpt_researcher", "smolagents")
 _TIMES = 10
-
-
-def timed(command: list[str], environment: dict[str, str]) -> tuple[float, str]:
-    started = time.monotonic()
-    ran = subprocess.run(command, env=environment, cwd=environment["HOME"], capture_output=True, text=True)
-    if ran.returncode:
-        raise SystemExit(f"{command} failed:\n{ran.stderr[-3000:]}")
-    return time.monotonic() - started, ran.stdout
 
 
 def peer_command(folder: Path, peer: str) -> list[str]:

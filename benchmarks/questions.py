@@ -1,7 +1,6 @@
 """Questions and reports in a warm process with cold caches: python -m benchmarks.questions"""
 
 import asyncio
-import os
 import statistics
 import time
 
@@ -62,9 +61,7 @@ async def measure(web: rig.Rig) -> None:
 
 def main() -> None:
     with rig.running() as web, web.environment() as environment:
-        os.environ.clear()
-        os.environ.update(environment)
-        os.chdir(environment["HOME"])
+        rig.move_into(environment)
         asyncio.run(measure(web))
 
 

@@ -31,6 +31,7 @@ FLOOR_SECONDS = SEARCH_SECONDS + PAGE_SECONDS + MODEL_SECONDS
 @dataclass(frozen=True)
 class Rig:
     url: str
+    pid: int
 
     @contextmanager
     def environment(self, **more: object) -> Iterator[dict[str, str]]:
@@ -59,9 +60,16 @@ def running(model_seconds: float = MODEL_SECONDS) -> Iterator[Rig]:
         try:
             if not (address := process.stdout.readline().strip()):
                 raise SystemExit("The rig did not start.")
-            yield Rig(address)
+            yield Rig(address, process.pid)
         finally:
             process.kill()
+
+
+def move_into(environment: dict[str, str]) -> None:
+    """For a benchmark that runs the agent in its own process."""
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(environment["HOME"])
 
 
 def application(library: Library, model_seconds: float) -> Starlette:

@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mapping
-from typing import Any, Self, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from search_agent.application.archive import Archive, take_up
-from search_agent.assembly import check_setup, conduct, plan_report, recheck
+from search_agent.assembly import check_setup, conduct, hand_over, plan_report, recheck
 from search_agent.container import Container, open_container
 from search_agent.domain.budget import Usage
 from search_agent.domain.events import Event, EventSink
 from search_agent.domain.rechecking import Recheck
 from search_agent.domain.result import Result
+from search_agent.domain.runs import Order, SavedRun
 from search_agent.options import (
     CheckOptions,
     PathLike,
@@ -21,6 +23,9 @@ from search_agent.options import (
 )
 from search_agent.orders import Clerk, order_to_resume
 from search_agent.ports.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from search_agent.application.dispatching import Dispatcher
 
 # A resumed run keeps them, as it keeps its model.
 _SETTINGS_WITH_FLAGS = ("temperature", "wikipedia_lang")
@@ -55,6 +60,7 @@ class SearchAgent:
         lowered = {name.lower(): value for name, value in (settings or {}).items() if value is not None}
         self._flags |= {name: lowered[name] for name in _SETTINGS_WITH_FLAGS if name in lowered}
         self._clerk = Clerk(self._container, self._flags)
+        self._dispatcher: Dispatcher | None = None
 
     @property
     def container(self) -> Container:
@@ -83,13 +89,13 @@ class SearchAgent:
         self, question: str, *, on_event: EventSink | None = None, **options: Unpack[RunOptions]
     ) -> Result:
         """`on_event` hears of each step as it happens, and may be called from any thread."""
-        return await conduct(self._container, self._clerk.question("ask", question, options), on_event)
+        return await self._carry_out(self._clerk.question("ask", question, options), on_event)
 
     async def research(
         self, question: str, *, on_event: EventSink | None = None, **options: Unpack[ResearchOptions]
     ) -> Result:
         """A long report. `on_event` hears each statement, as `Stated`, once it has passed the gate."""
-        return await conduct(self._container, self._clerk.question("research", question, options), on_event)
+        return await self._carry_out(self._clerk.question("research", question, options), on_event)
 
     async def plan(
         self, question: str, *, on_event: EventSink | None = None, **options: Unpack[ResearchOptions]
@@ -106,7 +112,7 @@ class SearchAgent:
         self, claim: str, *, on_event: EventSink | None = None, **options: Unpack[RunOptions]
     ) -> Result:
         """Judge an assertion whole. The verdict is that of the result's one claim."""
-        return await conduct(self._container, self._clerk.question("judge", claim, options), on_event)
+        return await self._carry_out(self._clerk.question("judge", claim, options), on_event)
 
     async def check(
         self,
@@ -117,7 +123,7 @@ class SearchAgent:
         **options: Unpack[CheckOptions],
     ) -> Result:
         """A verdict on each claim of a text, of a file's content as bytes, or of a `file`."""
-        return await conduct(self._container, await self._clerk.text(text, file, options), on_event)
+        return await self._carry_out(await self._clerk.text(text, file, options), on_event)
 
     async def resume(
         self, run_id: str, *, on_event: EventSink | None = None, **options: Unpack[ResumeOptions]
@@ -127,11 +133,10 @@ class SearchAgent:
         order = order_to_resume(saved, options)
         if saved.result and not saved.resumable:
             return saved.result
+        if self._is_for_a_worker(order):
+            return await self._carry_out(order, on_event, saved)
         if (flags := order.agent | self._flags) != self._flags:
-            kept = {name: flags.pop(name) for name in _SETTINGS_WITH_FLAGS if name in flags}
-            settings = {**(self._settings or {}), **kept}
-            async with SearchAgent(**flags, settings=settings, plugins=self._plugins) as as_it_was:
-                as_it_was._container.slots.override(self._container.slots)
+            async with self.with_flags(flags) as as_it_was:
                 return await as_it_was.resume(saved.id, on_event=on_event, **options)
         store = self._container.shelf().open()
         earlier = await asyncio.to_thread(take_up, store, saved.id)
@@ -139,6 +144,23 @@ class SearchAgent:
             return await conduct(self._container, order, on_event, earlier)
         finally:
             store.release(saved.id)
+
+    def with_flags(self, flags: Mapping[str, Any]) -> "SearchAgent":
+        """Another agent, with the model that a stored order names. It shares this one's `concurrency`."""
+        kept = {name: value for name, value in flags.items() if name in _SETTINGS_WITH_FLAGS}
+        own = {name: value for name, value in flags.items() if name not in kept}
+        other = SearchAgent(**own, settings={**(self._settings or {}), **kept}, plugins=self._plugins)
+        other._container.slots.override(self._container.slots)
+        return other
+
+    async def use_workers(self) -> bool:
+        """From now on, hand runs to a cluster's workers. False if the settings name no cluster."""
+        if self._container.workshop().cluster.has_workers:
+            from search_agent.application.dispatching import Dispatcher
+
+            self._dispatcher = Dispatcher(self._container.shelf().open, self._container.queue())
+            await self._dispatcher.check()
+        return bool(self._dispatcher)
 
     async def recheck(self, run_id: str, *, on_event: EventSink | None = None) -> Recheck:
         """Read a run's sources again, and tell what has become of its quotes. It needs no model."""
@@ -161,6 +183,18 @@ class SearchAgent:
         **options: Unpack[CheckOptions],
     ) -> AsyncGenerator[Event, None]:
         return _events_of(lambda hear: self.check(text, file=file, on_event=hear, **options))
+
+    async def _carry_out(
+        self, order: Order, on_event: EventSink | None, resumed: SavedRun | None = None
+    ) -> Result:
+        if self._dispatcher and self._is_for_a_worker(order):
+            return await hand_over(self._container, self._dispatcher, order, on_event, resumed)
+        return await conduct(self._container, order, on_event)
+
+    def _is_for_a_worker(self, order: Order) -> bool:
+        """An upload lies on this machine alone."""
+        folders = (Path(path).parent for path in order.options.get("docs", ()))
+        return bool(self._dispatcher) and self._container.settings().uploads_folder not in folders
 
 
 async def _events_of(

@@ -33,7 +33,7 @@ from search_agent.domain.events import EventSink
 from search_agent.domain.rechecking import Recheck
 from search_agent.domain.research.cues import asks_for_calculation, asks_for_chart
 from search_agent.domain.result import Result
-from search_agent.domain.runs import Conclusion, Order
+from search_agent.domain.runs import Conclusion, Order, SavedRun
 from search_agent.options import Options, check_options
 from search_agent.ports.errors import InvalidInput
 from search_agent.ports.reasoning import Engine
@@ -42,6 +42,7 @@ from search_agent.settings import ModelSettings, ReasoningSettings, RunnerSettin
 from search_agent.workshop import UPLOAD
 
 if TYPE_CHECKING:
+    from search_agent.application.dispatching import Dispatcher
     from search_agent.application.research.research import Research
 
 
@@ -64,6 +65,18 @@ async def conduct(
             return await Check(**bench)(request, document, cited=options.cited)
 
     return await run.conduct(order, work, container.clock())
+
+
+async def hand_over(
+    container: Container,
+    dispatcher: "Dispatcher",
+    order: Order,
+    listener: EventSink | None,
+    resumed: SavedRun | None,
+) -> Result:
+    """Like `conduct`, but a worker does it."""
+    await _checked(container, order)
+    return await dispatcher(order, container.clock()(), listener, resumed)
 
 
 async def plan_report(

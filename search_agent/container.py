@@ -39,6 +39,7 @@ class Container(containers.DeclarativeContainer):
     cache = providers.Singleton(Workshop.cache, workshop)
     shelf = providers.Singleton(Workshop.shelf, workshop)
     archive = providers.Singleton(Archive, shelf.provided.open)
+    queue = providers.Singleton(lambda workshop: workshop.cluster.queue(), workshop)
     language_model = providers.Singleton(Workshop.language_model, workshop)
     reasoning_model = providers.Singleton(Workshop.reasoning_model, workshop)
     code_runner = providers.ThreadSafeSingleton(Workshop.code_runner, workshop)

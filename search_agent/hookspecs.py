@@ -9,9 +9,11 @@ from typing import Protocol, TypeVar
 
 import pluggy
 
+from search_agent.application.pacing import Pacer
 from search_agent.ports.clock import Clock
 from search_agent.ports.llm import LanguageModel
 from search_agent.ports.offload import Offload
+from search_agent.ports.pacing import Pace
 from search_agent.ports.ranking import Ranker
 from search_agent.ports.runner import CodeRunner
 from search_agent.ports.sources import Fetcher, SearchBackend
@@ -32,12 +34,19 @@ class AdapterContext:
     """All that a factory may know of the application."""
 
     def __init__(
-        self, layers: SettingsLayers, clock: Clock, user_agent: str, offload: Offload = asyncio.to_thread
+        self,
+        layers: SettingsLayers,
+        clock: Clock,
+        user_agent: str,
+        offload: Offload = asyncio.to_thread,
+        pace: Pace | None = None,
     ) -> None:
         general = layers.read(Settings)
         self.clock = clock
         self.user_agent = user_agent
         self.offload = offload
+        self.pace = pace or Pacer()
+        """In a cluster, all workers share it."""
         self.contact_email = general.contact_email
         self.tuning: Tuning = general.limits
         self.cache_folder: Path = general.cache_folder

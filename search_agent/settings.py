@@ -1,11 +1,13 @@
 """The settings of the application. docs/settings.md describes each."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AliasChoices, BeforeValidator, Field, SecretStr
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, SecretStr
 
 from search_agent.domain.authority import Tier
 from search_agent.domain.text.language import base_language
@@ -33,6 +35,16 @@ def _pairs(value: Any) -> Any:
     if not all("=" in part for part in split_commas(value)):
         raise ValueError("expected domain=tier, such as example.org=official")
     return dict(re.split(r"\s*=\s*", part.lower(), maxsplit=1) for part in split_commas(value))
+
+
+def _with_scheme(*schemes: str) -> AfterValidator:
+    def check(url: SecretStr) -> SecretStr:
+        with suppress(ValueError):
+            if (parts := urlsplit(url.get_secret_value())).scheme in schemes and parts.port != 0:
+                return url
+        raise ValueError(f"expected an address such as {schemes[0]}://user:password@host:port")
+
+    return AfterValidator(check)
 
 
 Dollars = Annotated[float, Field(ge=0)]
@@ -80,6 +92,15 @@ class ServerSettings(SettingsGroup):
     serve_upload_mb: Megabytes = 50
     serve_all_uploads_mb: Megabytes = 1000
     serve_upload_days: Annotated[float, Field(gt=0, le=36_500)] = 30
+
+
+class ClusterSettings(SettingsGroup):
+    """Both are secrets, as they may hold a password."""
+
+    cluster_database_url: (
+        Annotated[SecretStr, _with_scheme("postgresql", "postgres", "postgresql+psycopg")] | None
+    ) = None
+    cluster_redis_url: Annotated[SecretStr, _with_scheme("redis", "rediss")] | None = None
 
 
 class Settings(SettingsGroup):

@@ -10,22 +10,24 @@ from typing import Any, TypeVar
 from search_agent.adapters.helper_pool import HelperPool
 from search_agent.adapters.http import user_agent
 from search_agent.adapters.llm.choice import choose_endpoint, flag_overrides
-from search_agent.adapters.store.run_file import RunFile
+from search_agent.adapters.store.opening import StoreOpener
 from search_agent.adapters.store.sqlite_cache import SqliteCache
-from search_agent.application.backends import Backend
+from search_agent.application.backends import Backend, Rest
 from search_agent.application.code_runs import SharedRunner
 from search_agent.application.containment import without_secrets
 from search_agent.application.fetching import SharedFetcher
 from search_agent.application.model_calls import SharedModel, with_prefix
 from search_agent.application.recorder import Shelf
+from search_agent.cluster import Cluster
 from search_agent.domain.budget import FREE, Price
 from search_agent.hookspecs import AdapterContext
+from search_agent.ports.cache import Cache
 from search_agent.ports.clock import Clock
 from search_agent.ports.errors import InvalidInput
 from search_agent.ports.ranking import Ranker
 from search_agent.ports.sources import SearchBackend
 from search_agent.registry import Kind, Registry
-from search_agent.settings import ModelSettings, ReasoningSettings, RunnerSettings, Settings
+from search_agent.settings import ClusterSettings, ModelSettings, ReasoningSettings, RunnerSettings, Settings
 from search_agent.settings_layers import SettingsLayers
 
 Built = TypeVar("Built")
@@ -56,6 +58,7 @@ class Workshop:
         self._clock = clock
         self._stack = stack
         self._settings = layers.read(Settings)
+        self.cluster = Cluster(layers.read(ClusterSettings), stack)
         self.offload = self._owned(HelperPool())
         self._backends: dict[str | tuple[Path, ...], Backend] = {}
 
@@ -64,7 +67,8 @@ class Workshop:
         if name not in self._backends:
             adapter, fingerprint = self._build("search backend", name)
             fallback = self.backend(FALLBACKS[name]) if name in FALLBACKS else None
-            self._backends[name] = Backend(name, adapter, fingerprint, fallback=fallback)
+            rest = Rest(self.cluster.cache, f"{name} {fingerprint}")
+            self._backends[name] = Backend(name, adapter, fingerprint, fallback, self.cluster.pace, rest)
         return self._backends[name]
 
     def docs(self, paths: Sequence[Path]) -> list[Backend]:
@@ -96,12 +100,12 @@ class Workshop:
         ranker: Ranker = self._build("ranker", self._settings.passage_ranker)[0]
         return ranker
 
-    def cache(self) -> SqliteCache:
-        return self._owned(SqliteCache(self._settings.cache_folder / "calls.sqlite"))
+    def cache(self) -> Cache:
+        return self.cluster.cache or self._owned(SqliteCache(self._settings.cache_folder / "calls.sqlite"))
 
     def shelf(self) -> Shelf:
         settings = self._settings
-        store = self._owned(RunFile(settings.runs_file))
+        store = self._owned(StoreOpener(self.cluster.database_url or settings.runs_file))
         return Shelf(store, int(settings.runs_max_mb * 1e6), settings.runs_max_days)
 
     def language_model(self) -> SharedModel | None:
@@ -160,7 +164,11 @@ class Workshop:
 
     def context(self) -> AdapterContext:
         return AdapterContext(
-            self._layers, self._clock, user_agent(self._settings.contact_email), self.offload
+            self._layers,
+            self._clock,
+            user_agent(self._settings.contact_email),
+            self.offload,
+            self.cluster.pace,
         )
 
     def build(self, kind: Kind, name: str, context: AdapterContext) -> Any:

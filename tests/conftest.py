@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 
 import pytest
 import stamina
@@ -8,11 +9,12 @@ from hypothesis import settings
 from search_agent.adapters.fetch.browser.installed import find_browsers
 from search_agent.ports.errors import FetcherNotReady
 from search_agent.testing.server import Server
+from tests.support import databases
 from tests.support.command_line import CommandLine
 
 _SETTING = (
     r"^(LLM|OLLAMA|SEARCH|SEARXNG|WIKIPEDIA|TUNING|EMBEDDED|FETCH|ENABLE|GRADER|SERPAPI|PASSAGE|RUNS|SECOND"
-    r"|SERVE)_"
+    r"|SERVE|CLUSTER)_"
     r"|_(API_KEY|BASE_URL|MAX_TOKENS)$|^TEMPERATURE$"
 )
 
@@ -67,6 +69,22 @@ def chromium():
         return find_browsers(None)[0]
     except FetcherNotReady:
         pytest.skip("no Chromium, Chrome or Edge is installed")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not databases.has_postgres():
+        pytest.skip("PostgreSQL's server is not installed")
+    with databases.Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed")
+    with databases.Redis() as server:
+        yield server
 
 
 @pytest.fixture

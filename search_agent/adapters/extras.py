@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from search_agent.ports.errors import InvalidInput
 
-_MODULES = {"tfidf": ("sklearn",), "analysis": ("matplotlib", "pandas", "pydantic_monty", "sympy")}
+_MODULES = {
+    "cluster": ("celery", "psycopg", "redis"),
+    "tfidf": ("sklearn",),
+    "analysis": ("matplotlib", "pandas", "pydantic_monty", "sympy"),
+}
 
 
 def has_extra(extra: str) -> bool:

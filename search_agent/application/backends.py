@@ -1,10 +1,14 @@
 """A search backend as all the runs of a process share it: its pace, and its rest after a failure."""
 
+import json
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from search_agent.application.pacing import Pacer
-from search_agent.ports.errors import SearchUnavailable
+from search_agent.ports.cache import Cache
+from search_agent.ports.errors import SearchUnavailable, ServiceError
+from search_agent.ports.pacing import Pace
 from search_agent.ports.sources import SearchBackend, Traits
 
 # Whatever a service says, a key may have been topped up by then.
@@ -16,7 +20,10 @@ class Resting(SearchUnavailable):
 
 
 class Rest:
-    def __init__(self) -> None:
+    """With a `board`, which other processes read too, a service's plea to one of them holds for all."""
+
+    def __init__(self, board: Cache | None = None, key: str = "") -> None:
+        self._board, self._key = board, f"rest {key}"
         self._until = 0.0
         self._failure = SearchUnavailable("")
 
@@ -24,11 +31,23 @@ class Rest:
     def is_on(self) -> bool:
         return time.monotonic() < self._until
 
-    def begin(self, failure: SearchUnavailable, seconds: float) -> None:
+    async def catch_up(self) -> None:
+        with suppress(ServiceError):
+            if self._board and (posted := await self._board.get(self._key, _LONGEST_REST_SECONDS)):
+                message, retry_after, until = json.loads(posted)
+                self._failure = SearchUnavailable(message, retry_after=retry_after)
+                self._until = time.monotonic() + until - time.time()
+
+    async def begin(self, failure: SearchUnavailable, seconds: float) -> None:
         """A `retry_after` of 0 says that the query was at fault, not the service."""
         if failure.retry_after != 0 and not isinstance(failure, Resting):
             self._failure = failure
-            self._until = time.monotonic() + min(failure.retry_after or seconds, _LONGEST_REST_SECONDS)
+            seconds = min(failure.retry_after or seconds, _LONGEST_REST_SECONDS)
+            self._until = time.monotonic() + seconds
+            if self._board:
+                with suppress(ServiceError):
+                    posted = json.dumps([str(failure), failure.retry_after, time.time() + seconds])
+                    await self._board.put(self._key, posted, seconds)
 
     def check(self, *, can_be_spared: bool) -> None:
         """The last backend that is left is asked all the same, unless its service said how long to wait."""
@@ -43,7 +62,7 @@ class Backend:
     fingerprint: str = ""
     """Stands for the settings that change its replies."""
     fallback: "Backend | None" = None
-    pacer: Pacer = field(default_factory=Pacer)
+    pacer: Pace = field(default_factory=Pacer)
     rest: Rest = field(default_factory=Rest)
 
     @property

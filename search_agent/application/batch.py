@@ -9,7 +9,7 @@ from search_agent.application.containment import place_of
 from search_agent.domain.result import Result
 from search_agent.domain.runs import Task
 from search_agent.domain.text.inert import one_line
-from search_agent.ports.errors import InvalidInput
+from search_agent.ports.errors import InvalidInput, SearchAgentError
 
 Item = TypeVar("Item")
 LineId = str | int | float
@@ -46,8 +46,9 @@ async def run_batch(
         except InvalidInput as error:
             result = refusal(line.text, f"Line {line.number}: {error}")
         except Exception as error:  # noqa: BLE001 - a bug on one line must not cost the rest
-            crash = refusal(line.text, f"search-agent crashed: {describe_crash(error)}")
-            result = crash.model_copy(update={"reason": None})
+            is_known = isinstance(error, SearchAgentError)
+            why = str(error) if is_known else f"search-agent crashed: {describe_crash(error)}"
+            result = refusal(line.text, why).model_copy(update={"reason": None})
         deliver(line, result)
 
     await each_at_once(lines, work, concurrency)

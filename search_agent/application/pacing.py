@@ -1,4 +1,4 @@
-"""Spacing between calls to one service or host."""
+"""The `Pace` of one process."""
 
 import asyncio
 import time
@@ -11,7 +11,6 @@ class Pacer:
         self._next_start: dict[str, float] = {}
 
     async def wait(self, key: str, interval: float, burst: int = 1) -> None:
-        """After a rest, `burst` calls may start at once."""
         now = time.monotonic()
         self._next_start = {name: start for name, start in self._next_start.items() if start > now}
         start = self._next_start.get(key, now)

@@ -29,7 +29,16 @@ class Shelf:
 class Recorder:
     """With no `shelf` it keeps nothing."""
 
-    def __init__(self, shelf: Shelf | None, run_id: str, meter: Meter, reporter: Reporter) -> None:
+    def __init__(
+        self,
+        shelf: Shelf | None,
+        run_id: str,
+        meter: Meter,
+        reporter: Reporter,
+        *,
+        keeps_progress: bool = False,
+    ) -> None:
+        self._left_out = (Finished,) if keeps_progress else (Finished, Progressed)
         self._shelf = shelf
         self._run_id = run_id
         self._meter = meter
@@ -53,7 +62,7 @@ class Recorder:
 
     def hear(self, event: Event) -> None:
         """From any thread. The result is stored by itself, and a progress bar is of no use later."""
-        if self._is_saving and not isinstance(event, Finished | Progressed):
+        if self._is_saving and not isinstance(event, self._left_out):
             self._events.append(event)
 
     async def keep(self, entry: Entry) -> None:

@@ -27,6 +27,10 @@ class Earlier:
 
     run: SavedRun
     entries: Sequence[Entry]
+    is_watched: bool = False
+    """Whether another process waits for it, and learns all from the store."""
+    is_announced: bool = False
+    """Whether that process has told of this attempt's start."""
 
 
 @dataclass(frozen=True)
@@ -38,21 +42,21 @@ class Run:
     reporter: Reporter
     calls: OutsideCalls
     recorder: Recorder
-    is_resumed: bool
+    earlier: Earlier | None
     slots: asyncio.Semaphore | None = None
     """Shared by the runs that take turns."""
 
     async def conduct(self, order: Order, work: Callable[[], Awaitable[Conclusion]], clock: Clock) -> Result:
         """Do the work, and store it however it ends."""
-        self.recorder.begin(self.started, None if self.is_resumed else order)
+        self.recorder.begin(self.started, None if self.earlier else order)
         was_refused = False
         try:
             if self.slots:
                 # Whoever hears that it has started may rely on finding it after a crash.
                 await self.recorder.flush()
-            self.reporter.emit(
-                Started(run_id=self.id, resumed=self.is_resumed, saved=self.recorder.is_saving)
-            )
+            if not (self.earlier and self.earlier.is_announced):
+                is_saved = self.recorder.is_saving
+                self.reporter.emit(Started(run_id=self.id, resumed=bool(self.earlier), saved=is_saved))
             try:
                 async with self.turn():
                     conclusion = await work()
@@ -62,7 +66,7 @@ class Run:
             stored = conclusion.model_copy(update={"result": self._as_it_stands(conclusion.result)})
             await self.recorder.conclude(stored, clock(), resumable=is_cut)
         except InvalidInput:
-            was_refused = not (self.is_resumed or self.meter.usage.llm_calls)
+            was_refused = not (self.earlier or self.meter.usage.llm_calls)
             raise
         finally:
             await self.recorder.close(discard=was_refused)
@@ -84,6 +88,10 @@ class Run:
         )
 
 
+def new_run_id(now: datetime) -> str:
+    return f"{now:%Y%m%d-%H%M%S}-{token_hex(4)}"
+
+
 def start_run(
     now: datetime,
     budget: Budget,
@@ -95,11 +103,11 @@ def start_run(
     earlier: Earlier | None = None,
     slots: asyncio.Semaphore | None = None,
 ) -> Run:
-    run_id = earlier.run.id if earlier else f"{now:%Y%m%d-%H%M%S}-{token_hex(4)}"
+    run_id = earlier.run.id if earlier else new_run_id(now)
     meter, reporter = Meter(budget, earlier.run.usage if earlier else None), Reporter(listener)
-    recorder = Recorder(shelf, run_id, meter, reporter)
+    recorder = Recorder(shelf, run_id, meter, reporter, keeps_progress=bool(earlier and earlier.is_watched))
     reporter.add_listener(recorder.hear)
     journal = Journal(recorder.keep, earlier.entries if earlier else ())
     calls = OutsideCalls(journal, cache, meter, reporter, secrets)
     started = earlier.run.started if earlier else now
-    return Run(run_id, started, journal, meter, reporter, calls, recorder, earlier is not None, slots)
+    return Run(run_id, started, journal, meter, reporter, calls, recorder, earlier, slots)

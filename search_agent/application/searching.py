@@ -72,19 +72,19 @@ class Searcher:
         except BudgetSpent as spent:
             return spent
         except SearchUnavailable as error:
-            self._note_failure(backend, query, error)
+            await self._note_failure(backend, query, error)
             return error
         self._report(query, Searched(backend=backend.name, query=query.text, urls=tuple(h.url for h in hits)))
         return Ranking(backend=backend.name, query=query, hits=hits)
 
-    def _note_failure(self, backend: Backend, query: SearchQuery, error: SearchUnavailable) -> None:
+    async def _note_failure(self, backend: Backend, query: SearchQuery, error: SearchUnavailable) -> None:
         if not isinstance(error, Resting):
             self._run.reporter.warn(f"A search on {backend.name} failed: {error}")
         elif backend.name not in self._failed:
             self._run.reporter.warn(f"{backend.name} is left to rest after a failure: {error}")
         self._failed.add(backend.name)
         if self._report(query, Searched(backend=backend.name, query=query.text, error=str(error))):
-            backend.rest.begin(error, self._tuning.backend_rest_seconds)
+            await backend.rest.begin(error, self._tuning.backend_rest_seconds)
 
     def _report(self, query: SearchQuery, event: Searched) -> bool:
         """Whether it is news: claims that make the same search share its outcome."""
@@ -109,6 +109,7 @@ class Searcher:
         async def attempt() -> tuple[Hit, ...]:
             await backend.pacer.wait(backend.name, backend.traits.interval)
             # Another query may have failed while this one waited for its turn.
+            await backend.rest.catch_up()
             check_rest()
             return await _ask(backend, query)
 

@@ -77,6 +77,14 @@ class RunSummary(Stored):
     usage: Usage = Usage()
 
 
+class Glance(Frozen):
+    """How far a run is, for one who waits for it."""
+
+    is_open: bool
+    is_held: bool
+    events: int
+
+
 class SavedRun(RunSummary):
     order: Order
     result: Result | None = None

@@ -67,6 +67,10 @@ class StoreUnavailable(ServiceError):
     """The run store cannot be read or written. The message names it."""
 
 
+class QueueUnavailable(ServiceError):
+    """What the machines of a cluster share cannot be reached, or no worker can finish a run."""
+
+
 class PromptTooLong(SearchAgentError):
     """The server refused a prompt for its size, or cut it. Send a shorter one, never the same again."""
 

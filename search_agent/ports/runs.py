@@ -1,12 +1,12 @@
 """Where runs are kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from typing import Any, Protocol
 
 from search_agent.domain.budget import Usage
 from search_agent.domain.events import Event
-from search_agent.domain.runs import Basis, Conclusion, Entry, Order, RunSummary, SavedRun
+from search_agent.domain.runs import Basis, Conclusion, Entry, Glance, Order, RunSummary, SavedRun
 
 
 class RunStore(Protocol):
@@ -30,6 +30,10 @@ class RunStore(Protocol):
 
     def conclude(self, run_id: str, conclusion: Conclusion, *, resumable: bool) -> None: ...
 
+    def reopen(self, run_id: str) -> None:
+        """It counts as unfinished until it is concluded again. Its result stays."""
+        ...
+
     def release(self, run_id: str) -> None: ...
 
     def summaries(self, limit: int | None = None) -> list[RunSummary]:
@@ -48,7 +52,13 @@ class RunStore(Protocol):
         """In the order of their keys, which does not depend on which call ended first."""
         ...
 
-    def events(self, run_id: str) -> list[dict[str, Any]]: ...
+    def events(self, run_id: str, after: int = 0) -> list[dict[str, Any]]:
+        """Without the first `after`."""
+        ...
+
+    def glance(self, run_ids: Collection[str]) -> dict[str, Glance]:
+        """Of those that exist."""
+        ...
 
     def page_text(self, run_id: str, sha256: str) -> str | None:
         """Of a page that this run has read or cited."""

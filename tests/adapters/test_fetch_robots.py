@@ -24,7 +24,7 @@ def site(serve):
 def turns(monkeypatch):
     taken = []
 
-    async def wait(_, host, interval):
+    async def wait(_, host, interval, burst):
         taken.append((host, interval))
 
     monkeypatch.setattr(Pacer, "wait", wait)

@@ -1,31 +1,12 @@
-import re
 import signal
 import socket
-import subprocess
 import sys
 import threading
-from contextlib import contextmanager
-from functools import partial
 
-import httpx
 import pytest
 
-from tests.support.serving import TOKEN, frames
+from tests.support.serving import TOKEN, frames, serving
 from tests.support.world import BORN_IN_WARSAW, WHERE_BORN, script
-
-
-@contextmanager
-def serving(*flags):
-    command = [sys.executable, "-m", "search_agent", "serve", "--port", "0", *flags]
-    # A shell's background job ignores Ctrl-C, and so would its children.
-    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heeding) as process:
-        try:
-            address = re.search(r"http://\S+", process.stderr.readline())[0]
-            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
-                yield process, client
-        finally:
-            process.kill()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")

@@ -2,9 +2,15 @@
 
 import asyncio
 import json
+import re
+import signal
+import subprocess
+import sys
 import threading
 import time
+from contextlib import contextmanager
 from datetime import date
+from functools import partial
 
 import httpx
 
@@ -173,3 +179,18 @@ def until(condition):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return value
+
+
+@contextmanager
+def serving(*flags):
+    """The command, as a process."""
+    command = [sys.executable, "-m", "search_agent", "serve", "--port", "0", *flags]
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heeding) as process:
+        try:
+            address = re.search(r"http://\S+", process.stderr.readline())[0]
+            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                yield process, client
+        finally:
+            process.kill()

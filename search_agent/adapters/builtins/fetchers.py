@@ -79,6 +79,7 @@ def _http(context: AdapterContext) -> "HttpFetcher":
         host_interval=context.tuning.host_interval_seconds,
         host_burst=context.tuning.host_burst,
         offload=context.offload,
+        pace=context.pace,
     )
 
 

@@ -21,6 +21,7 @@ from search_agent.domain.pages import Page
 from search_agent.ports.clock import Clock
 from search_agent.ports.errors import OutOfBounds, PageGone, PageUnreadable
 from search_agent.ports.offload import Offload
+from search_agent.ports.pacing import Pace
 
 _ORDINARY_BYTES = 2_000_000
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5"
@@ -63,6 +64,7 @@ class HttpFetcher:
         host_burst: int = 1,
         max_crawl_delay: float = 3,
         offload: Offload = asyncio.to_thread,
+        pace: Pace | None = None,
         resolver: Resolver = system_resolver,
     ) -> None:
         self._headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
@@ -76,7 +78,7 @@ class HttpFetcher:
         self._host_burst = host_burst
         self._offload = offload
         self._max_crawl_delay = max_crawl_delay
-        self._pacer = Pacer()
+        self._pacer = pace or Pacer()
         self._access = Access(allowed_hosts, resolver, user_agent, clock, deadline_seconds)
         self._public_access = Access((), resolver, user_agent, clock, deadline_seconds)
 

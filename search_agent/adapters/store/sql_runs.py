@@ -3,7 +3,7 @@
 import json
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from functools import partial
@@ -17,7 +17,7 @@ from search_agent.adapters.store.tables import calls, events, parts, run_texts, 
 from search_agent.domain.budget import Usage
 from search_agent.domain.events import Event
 from search_agent.domain.result import Result
-from search_agent.domain.runs import Basis, Conclusion, Entry, Order, RunSummary, SavedRun
+from search_agent.domain.runs import Basis, Conclusion, Entry, Glance, Order, RunSummary, SavedRun
 from search_agent.domain.text.inert import one_line
 from search_agent.ports.errors import NotFound, StoreUnavailable, WrongState
 
@@ -41,9 +41,11 @@ class Database(Protocol):
 
     def release(self, run_id: str) -> None: ...
 
-    def is_held(self, run_id: str) -> bool: ...
+    def held_among(self, run_ids: Collection[str]) -> set[str]: ...
 
     def damaged(self, how: str) -> StoreUnavailable: ...
+
+    def close(self) -> None: ...
 
 
 class SqlRunStore:
@@ -98,6 +100,10 @@ class SqlRunStore:
             _put_part(connection, run_id, "basis", basis)
             _put_part(connection, run_id, "result", bodies.pack(result.model_dump_json()))
 
+    def reopen(self, run_id: str) -> None:
+        with self._transaction(writes=True) as connection:
+            _update(connection, run_id, is_open=True)
+
     def release(self, run_id: str) -> None:
         self._database.release(run_id)
 
@@ -106,7 +112,7 @@ class SqlRunStore:
             return []
         with self._transaction() as connection:
             rows = connection.execute(select(runs).order_by(runs.c.started_at.desc(), runs.c.id).limit(limit))
-            return [RunSummary(**self._described(row)) for row in rows.mappings()]
+            return [RunSummary(**fields) for fields in self._described(rows.mappings().all())]
 
     def ids_with(self, part: str) -> list[str]:
         if not self._database.exists:
@@ -122,7 +128,7 @@ class SqlRunStore:
                 raise _unknown(run_id)
             order, result = (_part(connection, run_id, name) for name in ("order", "result"))
             return SavedRun(
-                **self._described(row),
+                **self._described([row])[0],
                 order=Order.model_validate(json.loads(bodies.unpack(order or b""))),
                 result=Result.model_validate_json(bodies.unpack(result)) if result else None,
             )
@@ -138,8 +144,20 @@ class SqlRunStore:
             packed = connection.scalars(query).all()
             return [bodies.unpack_entry(body, partial(_text, connection)) for body in packed]
 
-    def events(self, run_id: str) -> list[dict[str, Any]]:
-        query = select(events.c.body).where(events.c.run_id == run_id).order_by(events.c.number)
+    def glance(self, run_ids: Collection[str]) -> dict[str, Glance]:
+        count = select(func.max(events.c.number)).where(events.c.run_id == runs.c.id).scalar_subquery()
+        # First, as a run is concluded before it is released.
+        held = self._database.held_among(run_ids)
+        with self._transaction() as connection:
+            rows = connection.execute(select(runs.c.id, runs.c.is_open, count).where(runs.c.id.in_(run_ids)))
+            return {
+                name: Glance(is_open=is_open, is_held=name in held, events=n or 0)
+                for name, is_open, n in rows
+            }
+
+    def events(self, run_id: str, after: int = 0) -> list[dict[str, Any]]:
+        query = select(events.c.body).where(events.c.run_id == run_id, events.c.number > after)
+        query = query.order_by(events.c.number)
         with self._transaction() as connection:
             return [json.loads(bodies.unpack(body)) for body in connection.scalars(query)]
 
@@ -168,17 +186,20 @@ class SqlRunStore:
                 for run_id, touched_at in connection.execute(oldest).all():
                     if touched_at >= expiry and self._database.used_bytes(connection) <= max_bytes:
                         return
-                    if not self._database.is_held(run_id):
+                    if not self._database.held_among([run_id]):
                         deleted = _delete(connection, run_id)
 
     def _hold(self, run_id: str) -> None:
         if not self._database.hold(run_id):
             raise WrongState(f"The run {run_id} is still running; wait for it, or stop it.")
 
-    def _described(self, row: RowMapping) -> dict[str, Any]:
-        may_be_held = row["resumable"] and self._database.is_held(row["id"])
-        state = "running" if may_be_held else "interrupted" if row["is_open"] else "ended"
-        return {**row, "state": state, "usage": json.loads(row["usage"])}
+    def _described(self, rows: Sequence[RowMapping]) -> list[dict[str, Any]]:
+        held = self._database.held_among([row["id"] for row in rows if row["resumable"]])
+
+        def state(row: RowMapping) -> str:
+            return "running" if row["id"] in held else "interrupted" if row["is_open"] else "ended"
+
+        return [{**row, "state": state(row), "usage": json.loads(row["usage"])} for row in rows]
 
     @contextmanager
     def _transaction(self, *, writes: bool = False) -> Iterator[Connection]:

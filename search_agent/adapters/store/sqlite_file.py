@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -78,7 +78,10 @@ class SqliteFile:
             with suppress(OSError):
                 Path(lock.lock_file).unlink()
 
-    def is_held(self, run_id: str) -> bool:
+    def held_among(self, run_ids: Collection[str]) -> set[str]:
+        return set(filter(self._is_held, run_ids))
+
+    def _is_held(self, run_id: str) -> bool:
         lock = self._lock(run_id)
         try:
             if Path(lock.lock_file).exists():

@@ -23,7 +23,12 @@ def batch(
         Path,
         typer.Option("--out", metavar="FILE", help="Gets one JSON result a line; - prints them instead."),
     ],
-    concurrency: flags.Concurrency = 4,
+    concurrency: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=1000, metavar="N", help="How many at once: 4, or in a cluster 100.", show_default=False
+        ),
+    ] = None,
     run: RunFlags,
     no_save: flags.NoSave = False,
 ) -> int:

@@ -16,13 +16,22 @@ from search_agent.interfaces.cli.tally import Tally
 from search_agent.options import RunOptions
 from search_agent.ports.errors import InvalidInput
 
+_AT_ONCE = 4
+_AT_ONCE_IN_A_CLUSTER = 100
+
 
 async def run_file(
-    agent: SearchAgent, options: RunOptions, source: Path, target: Path | None, concurrency: int, tally: Tally
+    agent: SearchAgent,
+    options: RunOptions,
+    source: Path,
+    target: Path | None,
+    concurrency: int | None,
+    tally: Tally,
 ) -> Counter[str]:
     """How many lines have each status, earlier runs included. With no `target`, results are printed."""
     async with agent:
         agent.check_setup(**options)
+        usual = _AT_ONCE_IN_A_CLUSTER if await agent.use_workers() else _AT_ONCE
         places = {line.key: (line.id, line.number) for line in read_batch(source)}
         file = _results_file(source, target)
         with file.claimed() if file else nullcontext():
@@ -42,7 +51,7 @@ async def run_file(
 
             tally.count(len(done), len(places))
             waiting = (line for line in read_batch(source) if line.key not in done)
-            await run_batch(waiting, partial(_answer, agent, options, tally), deliver, concurrency)
+            await run_batch(waiting, partial(_answer, agent, options, tally), deliver, concurrency or usual)
     return statuses
 
 

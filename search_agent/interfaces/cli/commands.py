@@ -17,6 +17,7 @@ from search_agent.interfaces.cli import (
     runner_command,
     runs_command,
     serve_command,
+    worker_command,
 )
 from search_agent.version import __version__
 
@@ -50,6 +51,7 @@ app.command("audit", epilog=audit_command.EPILOG)(audit_command.audit)
 app.command("eval", epilog=eval_command.EPILOG)(eval_command.evaluate)
 app.command("serve", epilog=serve_command.EPILOG)(serve_command.serve)
 app.command("mcp", epilog=mcp_command.EPILOG)(mcp_command.mcp)
+app.command("worker", epilog=worker_command.EPILOG)(worker_command.worker)
 app.command("runner", epilog=runner_command.EPILOG)(runner_command.runner)
 app.command("doctor", epilog=doctor_command.EPILOG)(doctor_command.doctor)
 app.command("plugins")(plugins_command.plugins)

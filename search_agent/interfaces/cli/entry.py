@@ -11,7 +11,7 @@ from search_agent.adapters.console import use_utf8
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.cli.commands import app
 from search_agent.interfaces.cli.process import economise
-from search_agent.ports.errors import InvalidInput, StoreUnavailable
+from search_agent.ports.errors import InvalidInput, QueueUnavailable, StoreUnavailable
 
 _ONLY_TELL = ("-h", "--help", "--version")
 _WRONG_CALL = 2
@@ -41,7 +41,7 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except InvalidInput as error:
         return _refuse(str(error))
-    except StoreUnavailable as error:
+    except (StoreUnavailable, QueueUnavailable) as error:
         return _refuse(str(error), _SERVICE_FAILED)
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED

@@ -73,7 +73,7 @@ class Follower:
     def _next(self, event: dict[str, Any]) -> list[bytes]:
         attempt, number = self._place
         if event["type"] == "progressed":
-            # The store does not keep these, so they have no number.
+            # The store seldom keeps these, so they have no number.
             return [frame(event)] if self._place >= self._told else []
         self._place = (
             (attempt + 1, 1) if event["type"] == "started" and event["resumed"] else (attempt, number + 1)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from search_agent.domain.events import Event, EventSink, Queued, Started
+from search_agent.domain.events import Event, EventSink, Progressed, Queued, Started
 from search_agent.domain.result import Result
 from search_agent.domain.runs import Task
 from search_agent.interfaces.http.refusals import Refusal, refusal_for
@@ -40,7 +40,8 @@ class Job:
 
     @property
     def is_queued(self) -> bool:
-        return not self.is_over and bool(self.events) and isinstance(self.events[-1], Queued)
+        last = next((event for event in reversed(self.events) if not isinstance(event, Progressed)), None)
+        return not self.is_over and isinstance(last, Queued)
 
     async def follow(self) -> AsyncIterator[Event]:
         """From its first event."""

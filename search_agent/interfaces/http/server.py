@@ -55,6 +55,7 @@ class Server(uvicorn.Server):
         self._service, self._on_ready = service, on_ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._service.agent.use_workers()
         await asyncio.to_thread(self._service.uploads.list)
         await super().startup(sockets)
         self._on_ready()

@@ -1,0 +1,45 @@
+"""The embedded engine, warm, with its pages cached: python -m benchmarks.embedded MODELS_FOLDER"""
+
+import asyncio
+import os
+import sys
+import time
+from pathlib import Path
+
+from benchmarks import rig
+from benchmarks.facts import FACTS
+from benchmarks.measuring import megabytes, spread, tell
+from search_agent import SearchAgent
+
+
+async def measure(web: rig.Rig) -> None:
+    seconds, right = [], 0
+    async with SearchAgent() as agent:
+        for fact in FACTS:
+            await agent.ask(fact.question)
+        for fact in FACTS:
+            started = time.monotonic()
+            result = await agent.ask(fact.question)
+            seconds.append(time.monotonic() - started)
+            right += result.status == "answered" and fact.value in result.text
+        tell("A question", f"{spread(seconds)}; {right} of {len(FACTS)} right")
+        tell("  peak memory, with helper processes", peak(web))
+        await agent.judge("The http.server command listens to port 8000 by default.")
+        tell("  after a check has loaded its model too", peak(web))
+
+
+def peak(web: rig.Rig) -> str:
+    return f"{megabytes(os.getpid(), 'VmHWM') - megabytes(web.pid, 'VmHWM'):.0f} MB"
+
+
+def main() -> None:
+    models = Path(sys.argv[1]).absolute()
+    with rig.running() as web, web.environment(LLM_BASE_URL="", LLM_MODEL="") as environment:
+        (cache := Path(environment["HOME"]) / "cache").mkdir()
+        (cache / "models").symlink_to(models)
+        rig.move_into(environment)
+        asyncio.run(measure(web))
+
+
+if __name__ == "__main__":
+    main()
