@@ -100,7 +100,7 @@ async def _checked(container: Container, order: Order) -> tuple[Options, Request
         today=options.today,
         urls=options.urls,
         language=options.lang,
-        history=options.history,
+        history=() if order.task == "check" else options.history,
         task=order.task,
     )
     request.check(container.tuning())

@@ -84,11 +84,13 @@ def _questions(lines: tuple[str, ...]) -> tuple[str, ...]:
     return questions
 
 
+def turn_of(result: Result) -> Turn:
+    said = result.short_answer or " ".join(statement.text for statement in result.statements)
+    return Turn(question=result.interpreted_query or result.query, answer=said, run_id=result.run_id)
+
+
 def _turn(value: Any) -> Any:
-    if isinstance(value, Result):
-        said = value.short_answer or " ".join(statement.text for statement in value.statements)
-        return Turn(question=value.interpreted_query or value.query, answer=said, run_id=value.run_id)
-    return value
+    return turn_of(value) if isinstance(value, Result) else value
 
 
 class Options(Budget):

@@ -1,5 +1,6 @@
 import base64
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import openai
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from search_agent.domain.research.cues import asks_for_report
 from search_agent.interfaces.http.chat import Message, conversation_in
 from tests.support import cities
-from tests.support.serving import PRIZE, REPORT, TEXT, TOKEN, WHO_WROTE, frames
+from tests.support.serving import PRIZE, REPORT, TEXT, TOKEN, WHO_WROTE, frames, until
 from tests.support.world import WHERE_BORN, asked, finds
 
 
@@ -78,6 +79,19 @@ def test_a_run_that_is_stopped_ends_its_stream_with_the_reason(site):
     site.http.post(f"/api/runs/{next(stream).id}/cancel")
     with pytest.raises(openai.APIError, match="stopped"):
         list(stream)
+
+
+def test_a_client_s_own_retries_leave_no_second_run_at_work(site):
+    hold = site.hold()
+    create = client_of(site).with_options(max_retries=2).chat.completions.create
+    with ThreadPoolExecutor() as pool:
+        call = pool.submit(create, model="search-agent", messages=[user(WHERE_BORN)])
+        assert hold.reached.wait(60)
+        site.http.post(f"/api/runs/{site.http.get('/api/runs').json()[0]['id']}/cancel")
+        assert isinstance(call.exception(), openai.ConflictError)
+    with pytest.raises(openai.APITimeoutError):
+        create(model="search-agent", messages=[user(WHERE_BORN)], timeout=0.3)
+    assert until(lambda: {run["state"] for run in site.http.get("/api/runs").json()} == {"interrupted"})
 
 
 def test_the_official_client_gets_one_answer_streamed_or_not(site):

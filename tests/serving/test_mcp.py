@@ -63,6 +63,7 @@ async def test_a_wrong_call_and_an_outage_are_errors_that_say_why(home):
         for more, words in [
             ({"since": "soon"}, "`since` is wrong"),
             ({"urls": ["file:///a"]}, "http or https"),
+            ({"site": ["a.example"]}, "no argument 'site'"),
             ({}, "is down"),
         ]:
             reply = await client.call_tool("ask", {"question": WHERE_BORN, **more})

@@ -93,6 +93,10 @@ def test_a_report_is_planned_streamed_stopped_and_resumed(site, visit):
     page.check("[value=research]")
     page.get_by_label("Review the plan first").check()
     send(page, REPORT, "research")
+    page.get_by_role("textbox", name="Sub-question").first.evaluate("box => box.value += ' x'.repeat(300)")
+    page.get_by_role("button", name="Start the research").click()
+    expect(page.locator(".planned")).to_contain_text("more than 400 characters")
+    page.get_by_role("textbox", name="Sub-question").first.fill(WHERE_BORN)
     page.get_by_role("textbox", name="Sub-question").nth(2).fill("Did Marie Curie keep goats?")
     page.get_by_role("button", name="Start the research").click()
     page.locator(".text").get_by_text("Marie Curie was born in Warsaw.").click()
@@ -161,6 +165,24 @@ def test_own_documents_are_searched_and_a_file_is_checked(site, visit):
     expect(page.locator("#chosen")).to_have_text("To check: a.md")
     page.click("#send")
     expect(page.locator(".marked mark.contradicted")).to_be_visible()
+
+
+def test_a_stopped_question_on_a_private_file_is_followed_up_on_that_file(site, visit):
+    hold, upload = site.hold(), site.upload(("dune.txt", DUNE.text))
+    site.http.post(f"/api/runs/{(run_id := site.start(WHO_WROTE, uploads=[upload['id']]))}/cancel")
+    page = visit(site, f"/#/runs/{run_id}")
+    expect(page.locator("#chosen")).to_have_text("dune.txt")
+    page.fill("#query", WHO_WROTE)
+    page.dblclick("#send")
+    expect(page.get_by_role("list", name="Pages").last).to_contain_text("dune.txt")
+    hold.released.set()
+    expect(page.locator(".sources")).to_contain_text("dune.txt")
+    assert site.world.queries == []
+    page.get_by_role("button", name="Remove: dune.txt").click()
+    send(page, WHERE_BORN)
+    expect(page.locator(".sources").last).to_contain_text("lives.example")
+    page.reload()
+    expect(page.locator(".turn")).to_have_count(3)
 
 
 def test_markup_from_a_page_a_model_or_the_user_stays_text(open_site, visit):

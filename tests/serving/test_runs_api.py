@@ -163,6 +163,18 @@ def test_a_follow_up_knows_the_turns_before_it(site):
     assert site.run(follows=second["id"])["earlier"] == [first, second["id"]]
 
 
+def test_a_follow_up_keeps_each_restriction_that_it_does_not_change(site):
+    first = site.run(HOW_TALL, exclude_sites=["skyline.example"], lang="pt")["id"]
+    checked = site.run(TEXT, task="check", follows=first)["id"]
+    kept, changed = (site.run(HOW_TALL, follows=checked, **more) for more in ({}, {"exclude_sites": []}))
+    assert (kept["status"], changed["status"], changed["result"]["language"]) == (
+        "answered",
+        "disputed",
+        "pt",
+    )
+    assert kept["earlier"] == [first, checked]
+
+
 def test_a_plan_can_be_edited_before_the_report(site):
     assert site.http.post("/api/plans", json={"query": REPORT}).json()["outline"] == [WHERE_BORN, PRIZE, BEES]
     assert site.http.get("/api/runs").json() == []

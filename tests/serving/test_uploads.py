@@ -46,6 +46,8 @@ def test_a_file_is_checked(site):
     broken = site.upload(("broken.pdf", b"%PDF-1.4 no more"))["id"]
     refused = site.http.post("/api/runs", json={"task": "check", "file": broken})
     assert refused.json()["error"]["message"].startswith("broken.pdf cannot be checked")
+    last = list(site.follow(site.start(uploads=[broken])))[-1][1]
+    assert "(broken.pdf: " in last["error"]["message"]
 
 
 def test_deleting_leaves_no_word_of_it(site, home):

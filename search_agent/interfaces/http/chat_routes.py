@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -15,7 +15,7 @@ from search_agent.interfaces.http.jobs import Job
 from search_agent.interfaces.http.refusals import Refusal
 from search_agent.interfaces.http.schemas import Mode, RunRequest
 from search_agent.interfaces.http.service import Served
-from search_agent.interfaces.http.sse import DESCRIBED, EventStream, frame
+from search_agent.interfaces.http.sse import DESCRIBED, EventStream, frame, until_gone
 from search_agent.interfaces.render.markdown import to_message
 
 router = APIRouter(tags=["Chat"])
@@ -84,14 +84,18 @@ async def read_model(model: str) -> dict[str, Any]:
 
 
 @router.post("/v1/chat/completions", responses={200: DESCRIBED})
-async def complete_chat(asked: ChatRequest, service: Served) -> Response:
+async def complete_chat(asked: ChatRequest, service: Served, request: Request) -> Response:
     """The last user message is the question, and those before it make it a follow-up."""
     query, history = conversation_in(asked.messages)
     task = _MODELS[_model(asked.model)["id"]] or _mode_for(query)
     job = await service.start(RunRequest(task=task, query=query), () if task == "check" else history)
     if asked.stream:
         return EventStream(_completion_frames(job, asked))
-    await job.until(lambda: False)
+    # This client never learns the run's id, and asks anew when it has lost patience.
+    gone = asyncio.create_task(until_gone(request.receive))
+    await asyncio.wait([gone, job.attempt], return_when=asyncio.FIRST_COMPLETED)
+    gone.cancel()
+    await job.cancel()
     result = result_of(job)
     message = {"role": "assistant", "content": await asyncio.to_thread(to_message, result)}
     choices = [{"index": 0, "message": message, "finish_reason": "stop"}]

@@ -33,6 +33,7 @@ class Job:
         self.result: Result | None = None
         self.refusal: Refusal | None = None
         self.is_over = False
+        self.has_own_sources = False
         self._loop = asyncio.get_running_loop()
         self._news = asyncio.Event()
         self.attempt = asyncio.create_task(self._carry_out(work))
@@ -42,6 +43,12 @@ class Job:
     def is_queued(self) -> bool:
         last = next((event for event in reversed(self.events) if not isinstance(event, Progressed)), None)
         return not self.is_over and isinstance(last, Queued)
+
+    @property
+    def is_stored(self) -> bool:
+        if self.result or self.refusal:
+            return bool(self.result and self.result.saved)
+        return any(isinstance(event, Started) and event.saved for event in self.events)
 
     async def follow(self) -> AsyncIterator[Event]:
         """From its first event."""
@@ -154,15 +161,10 @@ class Jobs:
 
     def _retire(self, job: Job) -> None:
         self._active.discard(job)
-        is_stored = job.result.saved if job.result else not job.refusal and _began_stored(job)
-        if job.run_id and not is_stored:
+        if job.run_id and not job.is_stored:
             self._unstored[job.run_id] = job
             if len(self._unstored) > _REMEMBERED:
                 self._unstored.popitem(last=False)
-
-
-def _began_stored(job: Job) -> bool:
-    return any(isinstance(event, Started) and event.saved for event in job.events)
 
 
 def _stopping() -> Refusal:

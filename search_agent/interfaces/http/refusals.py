@@ -22,7 +22,7 @@ _KINDS: dict[type[SearchAgentError], tuple[int, str]] = {
     BudgetSpent: (422, "budget_spent"),
 }
 _CODES = {400: "invalid_input", 404: "not_found", 405: "wrong_method", 413: "too_large"}
-_UPLOAD_FOLDER = re.compile(r"(?:[A-Za-z]:|(?<!\S)/).*?[/\\]uploads[/\\][0-9a-f]{32}[/\\]?")
+_UPLOAD_FOLDER = re.compile(r"(?:[A-Za-z]:|(?<![^\s(])/).*?[/\\]uploads[/\\][0-9a-f]{32}[/\\]?")
 _LONGEST_MESSAGE = 500
 
 
@@ -38,7 +38,9 @@ class Refusal(Exception):
 
     def response(self, headers: Mapping[str, str] | None = None) -> JSONResponse:
         wait = {"Retry-After": str(self.retry_after)} if self.retry_after else {}
-        return JSONResponse(self.body, self.status, {**wait, **(headers or {})})
+        # OpenAI's clients would try a 409 again, and so start the run that was just stopped.
+        final = {"X-Should-Retry": "false"} if self.status == 409 else {}
+        return JSONResponse(self.body, self.status, {**wait, **final, **(headers or {})})
 
 
 def refusal_for(error: SearchAgentError) -> Refusal:
@@ -69,7 +71,7 @@ def _invalid(problem: Mapping[str, Any]) -> Refusal:
     where, *path = problem["loc"]
     field = ".".join(map(str, path))[:80]
     if where == "path":
-        return Refusal(404, "not_found", f"Nothing has such a {field}.")
+        return Refusal(404, "not_found", f"There is no such {field.removesuffix('_id')}.")
     if problem["type"] == "json_invalid" or not path:
         message = "The body must be a JSON object, sent with Content-Type: application/json."
     elif problem["type"] == "extra_forbidden":

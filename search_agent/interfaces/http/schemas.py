@@ -21,6 +21,20 @@ Mode = Literal["ask", "research", "check"]
 State = Literal["queued", "running", "interrupted", "ended"]
 
 
+class Sources(BaseModel):
+    """Where a run looked, in the fields of a request."""
+
+    backend: list[str] = []
+    urls: list[str] = []
+    uploads: list[str] = []
+    server_docs: bool = False
+    sites: list[str] = []
+    exclude_sites: list[str] = []
+    since: str | None = None
+    profile: str | None = None
+    lang: str | None = None
+
+
 class Sourced(Choices):
     uploads: list[UploadId] = Field([], max_length=20, description="Search these uploads.")
     server_docs: bool = Field(False, description="With other sources, search the server's `--docs` too.")
@@ -71,6 +85,9 @@ class RunLine(BaseModel):
 class RunReply(RunLine):
     query: str = ""
     earlier: list[str] = Field([], description="The runs that it follows up, oldest first.")
+    sources: Sources | None = Field(
+        None, description="Null if it read files that this server does not offer."
+    )
     result: Result | None = None
     layout: LaidOut | None = None
 

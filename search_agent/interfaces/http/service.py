@@ -25,9 +25,10 @@ from search_agent.interfaces.http.schemas import (
     RunReply,
     RunRequest,
     Sourced,
+    Sources,
 )
 from search_agent.interfaces.render.blocks import laid_out
-from search_agent.options import RunOptions
+from search_agent.options import RunOptions, turn_of
 from search_agent.ports.errors import InvalidInput, NotFound, StoreUnavailable, WrongState
 from search_agent.settings import ServerSettings
 
@@ -37,6 +38,8 @@ _TASK_OF_FIELD = {
 }
 _REMEMBERED_TURNS = 20
 _SUBJECT_CHARS = 200
+_TURN_CHARS = 2000
+_PLACES = {"backend", "urls", "uploads", "server_docs"}
 
 
 class Service:
@@ -63,7 +66,9 @@ class Service:
             result: Result = await getattr(self.agent, asked.task)(asked.query, on_event=hear, **options)
             return result
 
-        return await self.jobs.start(asked.task, asked.query, work)
+        job = await self.jobs.start(asked.task, asked.query, work)
+        job.has_own_sources = any(getattr(asked, name) for name in _PLACES)
+        return job
 
     async def plan(self, asked: PlanRequest) -> PlanReply:
         with self.jobs.place():
@@ -111,7 +116,7 @@ class Service:
         else:
             earlier = [turn.run_id for turn in _history_of(saved) if turn.run_id]
             reply = RunReply(**dict(self._line(dict(saved))), query=saved.order.text, earlier=earlier)
-            reply.result = saved.result
+            reply.result, reply.sources = saved.result, self._sources_of(saved)
         if result := (job and job.result) or reply.result:
             reply.result, reply.layout = result, await asyncio.to_thread(laid_out, result)
         return reply
@@ -133,14 +138,11 @@ class Service:
         return bool((job := self.jobs.get(run_id)) and not job.is_over)
 
     async def _options(
-        self, asked: Sourced, history: Sequence[Turn | Result] = (), *, has_own_links: bool = False
+        self, asked: Sourced, history: Sequence[Turn] = (), *, has_own_links: bool = False
     ) -> Any:
         if asked.follows:
-            result = await self.result(asked.follows)
-            earlier = await self.agent.runs.get(asked.follows) if result.saved else None
-            history = [*(_history_of(earlier) if earlier else ()), result]
-            if earlier and not (asked.backend or asked.urls or asked.uploads or asked.server_docs):
-                asked = asked.model_copy(update=self._sources_of(earlier))
+            earlier, history = await self._conversation(asked.follows)
+            asked = asked if has_own_links else _following(asked, earlier)
         if asked.server_docs and not self.rules.docs:
             raise InvalidInput("This server was started with no documents of its own.")
         docs = [await asyncio.to_thread(self.uploads.use, name) for name in dict.fromkeys(asked.uploads)]
@@ -148,19 +150,35 @@ class Service:
         options = self.rules.options(asked, docs, has_own_links=has_own_links)
         return options | {"history": history[-_REMEMBERED_TURNS:]}
 
-    def _sources_of(self, run: SavedRun) -> dict[str, Any]:
-        """A follow-up on private files must not go to a search engine unasked."""
-        options = run.order.options
-        docs = set(map(Path, options.get("docs", ())))
+    async def _conversation(self, last_id: str) -> tuple[Sources | None, list[Turn]]:
+        """A run's sources, and the turns up to it. It need not have a result."""
+        if (job := self.jobs.get(last_id)) and not job.is_stored:
+            return None if job.has_own_sources else Sources(), [_turn(last_id, job.query, job.result)]
+        run = await self.agent.runs.get(last_id)
+        return self._sources_of(run), [*_history_of(run), _turn(last_id, run.order.text, run.result)]
+
+    def _sources_of(self, run: SavedRun) -> Sources | None:
+        docs = set(map(Path, run.order.options.get("docs", ())))
         uploads = {path for path in docs if path.parent == self.agent.container.settings().uploads_folder}
         if docs - uploads - {*self.rules.docs, *(path.absolute() for path in self.rules.docs)}:
-            raise InvalidInput("That run read files which this server does not offer; name the sources.")
-        return {
-            "backend": options.get("backend", []),
-            "urls": options.get("urls", []),
-            "uploads": sorted(path.name for path in uploads),
-            "server_docs": bool(docs - uploads),
-        }
+            return None
+        names = sorted(path.name for path in uploads)
+        return Sources(**run.order.options, uploads=names, server_docs=bool(docs - uploads))
+
+
+def _following(asked: Sourced, earlier: Sources | None) -> Sourced:
+    """What it leaves out stays as it was, so that no question on private files goes to the web unasked."""
+    given = asked.model_fields_set
+    if given & _PLACES:
+        given = given | _PLACES
+    elif not earlier:
+        raise InvalidInput("The earlier run read files that cannot be used again here; choose the sources.")
+    return asked.model_copy(update=earlier.model_dump(exclude=given)) if earlier else asked
+
+
+def _turn(run_id: str, query: str, result: Result | None) -> Turn:
+    turn = turn_of(result) if result else Turn(question=encodable(query), run_id=run_id)
+    return Turn(question=turn.question[:_TURN_CHARS], answer=turn.answer[:_TURN_CHARS], run_id=run_id)
 
 
 def _fields_of_its_task(asked: RunRequest) -> dict[str, Any]:

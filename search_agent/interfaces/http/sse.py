@@ -37,11 +37,7 @@ class EventStream(StreamingResponse):
             async with asyncio.timeout(guard.STALLED_SECONDS):
                 await send(message)
 
-        async def until_gone() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-
-        tasks = asyncio.create_task(self.stream_response(in_time)), asyncio.create_task(until_gone())
+        tasks = asyncio.create_task(self.stream_response(in_time)), asyncio.create_task(until_gone(receive))
         async with aclosing(self._frames):
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -51,6 +47,11 @@ class EventStream(StreamingResponse):
                 await asyncio.wait(tasks)
         with suppress(OSError, asyncio.CancelledError):
             tasks[0].result()
+
+
+async def until_gone(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
 
 
 async def _kept_alive(frames: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:

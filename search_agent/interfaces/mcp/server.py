@@ -124,6 +124,7 @@ def create_server(agent: SearchAgent, options: RunOptions) -> MCPServer[Any]:
 
 async def _reply(ctx: Context, start: Callable[[], AsyncGenerator[Event, None]]) -> CallToolResult:
     steps = 0
+    await _refuse_unknown_arguments(ctx)
     try:
         async with aclosing(start()) as events:
             async for event in events:
@@ -133,7 +134,7 @@ async def _reply(ctx: Context, start: Callable[[], AsyncGenerator[Event, None]])
                     steps += 1
                     await ctx.report_progress(steps, message=one_line(line))
     except SearchAgentError as error:
-        raise ToolError(in_fields(str(error))) from None
+        raise ToolError(in_fields(str(error).partition("; for a file")[0])) from None
     images = (await asyncio.to_thread(images_of, result)).values()
     return CallToolResult(
         content=[
@@ -146,3 +147,12 @@ async def _reply(ctx: Context, start: Callable[[], AsyncGenerator[Event, None]])
         structured_content=result.model_dump(mode="json"),
         is_error=result.status == "failed",
     )
+
+
+async def _refuse_unknown_arguments(ctx: Context) -> None:
+    """The SDK drops them, and a misspelt restriction would then restrict nothing."""
+    call = ctx.request_context.params or {}
+    tool = next(tool for tool in await ctx.mcp_server.list_tools() if tool.name == call["name"])
+    known = tool.input_schema["properties"]
+    for name in (name for name in call.get("arguments") or () if name not in known):
+        raise ToolError(f"There is no argument {one_line(name)[:80]!r}; there are {', '.join(known)}.")

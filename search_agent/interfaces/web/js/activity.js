@@ -14,7 +14,7 @@ export class Activity {
   #stage = t("starting");
 
   constructor() {
-    const summary = el("summary", {}, el("span.pulse"), this.#title, this.#counts, icon("right"));
+    const summary = el("summary", {}, el("span.pulse"), this.#title, icon("right"), this.#counts);
     const lists = Object.values(this.#lists).map((lines) => lines.node);
     this.node = el("details.activity", {}, summary, el("div.steps", {}, this.#bar, lists));
   }
@@ -30,7 +30,7 @@ export class Activity {
     this.node.open = false;
     this.#bar.hidden = true;
     this.#title.textContent = t("steps");
-    if (usage) this.#counts.textContent = spent(usage);
+    this.#counts.textContent = usage ? spent(usage) : "";
   }
 
   hear(event) {
@@ -73,7 +73,9 @@ export class Activity {
     if (aloud) announce(words);
   }
 
-  #advance({ done, total, unit, seconds_left: left }) {
+  #advance({ task, done, total, unit, seconds_left: left }) {
+    // A wait with nothing to count, such as for a worker, is told in the server's own words.
+    if (total === 1 && unit === "steps") return void (this.#counts.textContent = task);
     Object.assign(this.#bar, { max: total, value: done, hidden: done >= total });
     const count = unit === "bytes" ? t("megabytes", number(done / 1e6), number(total / 1e6)) : t("n_of", number(done), number(total));
     const words = [unit !== "steps" && t(`preparing_${unit}`), count, left >= 2 && t("time_left", number(left))];

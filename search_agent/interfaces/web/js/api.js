@@ -58,8 +58,13 @@ export async function download(path, name = "") {
 export async function* follow(runId, signal) {
   let lastId = "";
   for (let wait = 500; ; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
+    // A browser opens six connections to a server, so a tab that nobody sees gives up its own.
+    while (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    const hidden = new AbortController();
+    document.addEventListener("visibilitychange", () => hidden.abort(), { signal: hidden.signal });
     try {
-      const response = await request("GET", `runs/${runId}/events`, { headers: { "Last-Event-ID": lastId }, signal });
+      const options = { headers: { "Last-Event-ID": lastId }, signal: AbortSignal.any([signal, hidden.signal]) };
+      const response = await request("GET", `runs/${runId}/events`, options);
       yield { type: "connected" };
       for await (const [id, event] of framesOf(response)) {
         [lastId, wait] = [id || lastId, 250];
@@ -68,7 +73,10 @@ export async function* follow(runId, signal) {
       }
     } catch (error) {
       if (signal.aborted) return;
+      if (hidden.signal.aborted) continue;
       if (error.status >= 400 && error.status < 429) return yield { type: "error", error };
+    } finally {
+      hidden.abort();
     }
     yield { type: "disconnected" };
     await new Promise((resolve) => setTimeout(resolve, wait));

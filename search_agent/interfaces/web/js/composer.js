@@ -35,7 +35,8 @@ export class Composer {
       const isMeant = this.task === "check" ? event.ctrlKey || event.metaKey : !event.shiftKey;
       if (event.key === "Enter" && isMeant && !event.isComposing && event.keyCode !== 229) form.onsubmit(event);
     };
-    byId("stop").onclick = stop;
+    // It takes the place of Send, and so would get the second half of a double click.
+    byId("stop").onclick = (event) => event.detail < 2 && stop();
     byId("show-options").onclick = () => showOptions(byId("options").hidden);
     addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
     addEventListener("drop", (event) => {
@@ -70,8 +71,9 @@ export class Composer {
     const [text, file] = [query.value, sources.textFile];
     if (this.#isBusy || !(text.trim() || file)) return query.focus();
     if (sources.isUploading) throw new Error(t("wait_for_upload"));
+    if (file && text.trim()) throw new Error(t("text_or_file"));
     const cited = task === "check" && byId("cited").checked;
-    const asked = { query: file ? "" : text, ...sources.fields({ ownLinks: cited }), ...(task === "check" && { cited, file: file?.id }) };
+    const asked = { query: text, ...sources.fields({ ownLinks: cited }), ...(task === "check" && { cited, file: file?.id }) };
     showOptions(false);
     if (await send(task, asked, task === "research" && byId("review").checked)) {
       if (query.value === asked.query) query.value = "";

@@ -56,20 +56,21 @@ async function openAddress() {
   for (const turn of turns.splice(0)) turn.leave();
   fill(byId("thread"));
   runs.forEach(add);
+  composer.sources.restore(runs.at(-1)?.sources);
   draw();
   if (turns.length) turns.at(-1).node.scrollIntoView();
   else byId("query").focus();
 }
 
 async function send(task, asked, isReviewed) {
-  const follows = task === "check" ? undefined : turns.findLast((turn) => turn.run.result)?.run.id;
+  const follows = turns.at(-1)?.run.id;
   const { signal } = (starting = new AbortController());
   closeEvidence();
   draw();
   try {
-    const outline = isReviewed ? await reviewPlan({ ...asked, follows }, byId("thread"), signal) : [];
-    if (!outline) return false;
-    const run = await post("runs", { task, ...asked, follows, outline });
+    const start = (outline) => post("runs", { task, ...asked, follows, outline });
+    const run = await (isReviewed ? reviewPlan({ ...asked, follows }, byId("thread"), signal, start) : start());
+    if (!run) return false;
     if (signal.aborted) {
       await post(`runs/${run.id}/cancel`);
       return false;

@@ -9,7 +9,7 @@ import { number, t } from "./labels.js";
 export function outcomeOf(result, layout, citing) {
   const isCheck = result.task === "check";
   const isReworded = result.task === "ask" && result.interpreted_query && !result.query.includes(result.interpreted_query);
-  const status = isCheck ? tallyOf(result) : [badge(result.status, t(result.status)), result.claims.length === 1 && footingOf(result.claims[0])];
+  const status = isCheck ? tallyOf(result) : [badge(result.status, t(result.status)), result.task === "ask" && result.claims.length === 1 && footingOf(result.claims[0])];
   return [
     el("p.verdict", {}, status, el("small.engine", {}, result.model && result.engine === "llm" ? result.model : t("embedded"))),
     isReworded && el("p.aside", { dir: "auto" }, t("understood", result.interpreted_query)),
@@ -17,7 +17,7 @@ export function outcomeOf(result, layout, citing) {
     result.detail && notice(result.status === "failed" ? "bad" : "open", result.detail),
     sourcesOf(result, citing),
     layout.shows_leads && result.leads.length > 0 && leadsOf(result),
-    !isCheck && result.claims.length > 0 && reasoningOf(result, layout, citing),
+    !isCheck && result.status !== "failed" && result.claims.length > 0 && reasoningOf(result, layout, citing),
   ];
 }
 

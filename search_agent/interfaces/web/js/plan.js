@@ -1,11 +1,13 @@
 // Lets the user edit a report's sub-questions before anything is spent on them.
 
 import { post } from "./api.js";
-import { announce, el, fill, icon, iconButton } from "./dom.js";
+import { announce, el, fill, icon, iconButton, notice } from "./dom.js";
 import { t } from "./labels.js";
 
-/** Resolves to the outline, or to null if the user gives it up. */
-export async function reviewPlan(asked, thread, signal) {
+const MOST_QUESTIONS = 30;
+
+/** Resolves to what `start` makes of the outline, or to null if the user gives it up. */
+export async function reviewPlan(asked, thread, signal, start) {
   const body = el("div.planned", {}, el("p.aside", {}, el("span.pulse"), t("planning")));
   const card = thread.appendChild(el("article.turn", {}, el("h2", { dir: "auto" }, asked.query), body));
   card.scrollIntoView();
@@ -14,7 +16,7 @@ export async function reviewPlan(asked, thread, signal) {
     const { outline } = await post("plans", asked, signal);
     return await new Promise((resolve) => {
       signal.addEventListener("abort", () => resolve(null));
-      fill(body, editor(outline, resolve));
+      fill(body, editor(outline, start, resolve));
       body.querySelector("textarea").focus();
     });
   } catch (error) {
@@ -25,8 +27,8 @@ export async function reviewPlan(asked, thread, signal) {
   }
 }
 
-function editor(outline, done) {
-  const add = el("button", { onclick: () => list.appendChild(line("")).querySelector("textarea").focus() }, icon("plus"), t("plan_add"));
+function editor(outline, start, done) {
+  const add = el("button", { onclick: () => list.children.length < MOST_QUESTIONS && list.appendChild(line("")).querySelector("textarea").focus() }, icon("plus"), t("plan_add"));
   const line = (question) => {
     const drop = () => {
       item.remove();
@@ -37,13 +39,16 @@ function editor(outline, done) {
     return item;
   };
   const list = el("ol", {}, outline.map(line));
-  const onsubmit = (event) => {
+  const problem = el("div", { role: "alert" });
+  const onsubmit = async (event) => {
     event.preventDefault();
     const questions = [...list.querySelectorAll("textarea")].map((input) => input.value.trim()).filter(Boolean);
-    if (questions.length) done(questions);
-    else add.click();
+    if (!questions.length) return add.click();
+    submit.disabled = true;
+    await start(questions).then(done, (error) => fill(problem, notice("bad", error.message)));
+    submit.disabled = false;
   };
-  const start = el("button.primary", { type: "submit" }, t("plan_start"));
+  const submit = el("button.primary", { type: "submit" }, t("plan_start"));
   const cancel = el("button", { onclick: () => done(null) }, t("cancel"));
-  return el("form", { onsubmit }, el("h3", {}, t("plan_title")), list, el("div.actions", {}, start, add, cancel));
+  return el("form", { onsubmit }, el("h3", {}, t("plan_title")), list, problem, el("div.actions", {}, submit, add, cancel));
 }

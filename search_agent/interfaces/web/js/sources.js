@@ -6,6 +6,8 @@ import { hasLabel, language, number, t } from "./labels.js";
 
 const ANSWER_LANGUAGES = ["en", "ru", "pt", "es", "zh", "de", "fr", "it", "ja", "ko", "uk", "tr", "ar", "hi"];
 const SERVER_DOCS = "server docs";
+const FIELDS = ["profile", "lang", "urls", "sites", "since"];
+const isUpload = (key) => /^[0-9a-f]{32}$/.test(key);
 const wordsIn = (id) => byId(id).value.split(id === "urls" ? /\s+/ : /[\s,;]+/).filter(Boolean);
 const nameOf = ({ files }) => files[0].name + (files.length > 1 ? ` +${files.length - 1}` : "");
 
@@ -13,6 +15,7 @@ export class Sources {
   #ticked = new Set();
   #uploads = [];
   #uploading = 0;
+  #areUnknown = false;
   textFile = null;
 
   /** `trying` runs a step, and shows its error. */
@@ -28,6 +31,7 @@ export class Sources {
       };
     }
     byId("options").onchange = () => this.drawChips();
+    byId("options").onkeydown = (event) => event.key === "Enter" && event.target.matches("input") && event.preventDefault();
     this.draw();
     trying(async () => {
       this.#uploads = await get("uploads");
@@ -39,17 +43,28 @@ export class Sources {
     return this.#uploading > 0;
   }
 
+  /** Shows the sources of the run that the next one will follow. They are null if they cannot be used again. */
+  restore(sources) {
+    this.#areUnknown = sources === null;
+    if (!sources) return;
+    const { backend, uploads, server_docs: hasDocs } = sources;
+    this.#ticked = new Set([...backend, ...uploads, ...(hasDocs ? [SERVER_DOCS] : [])]);
+    for (const id of FIELDS) byId(id).value = [sources[id] ?? ""].flat().join(" ");
+    this.draw();
+  }
+
   /** A text's own links are the only sources of a check of its citations. */
   fields({ ownLinks }) {
     const profile = byId("profile").value || null;
     const fields = { profile, lang: byId("lang").value || null, sites: wordsIn("sites"), since: byId("since").value || null };
-    if (ownLinks) return fields;
-    const backends = ["web", ...this.info.backends].filter((name) => this.#ticked.has(name));
+    const ticked = [...this.#ticked].filter((key) => key !== SERVER_DOCS);
+    // With no places named, the server refuses to guess those of such a run.
+    if (ownLinks || (this.#areUnknown && !this.#ticked.size && !wordsIn("urls").length)) return fields;
     return {
       ...fields,
-      backend: backends.flatMap((name) => (name === "web" && profile ? this.info.profiles[profile] : name)),
+      backend: ticked.filter((key) => !isUpload(key)).flatMap((name) => (name === "web" && profile ? this.info.profiles[profile] : name)),
       urls: wordsIn("urls"),
-      uploads: this.#uploads.map((upload) => upload.id).filter((id) => this.#ticked.has(id)),
+      uploads: ticked.filter(isUpload),
       server_docs: this.#ticked.has(SERVER_DOCS),
     };
   }
@@ -100,12 +115,12 @@ export class Sources {
       };
       return el("li", {}, el("span", {}, name), iconButton("close", `${t("remove")}: ${name}`, onclick));
     };
-    const ticks = [...this.#engines(), ...this.#uploads.map((upload) => [upload.id, nameOf(upload)])];
-    const fields = ["profile", "lang", "urls", "sites", "since"].map(byId).filter((field) => field.value.trim());
+    const names = new Map([...this.#engines(), ...this.#uploads.map((upload) => [upload.id, nameOf(upload)])]);
+    const fields = FIELDS.map(byId).filter((field) => field.value.trim());
     fill(
       byId("chosen"),
       this.textFile && chip(t("file_to_check", nameOf(this.textFile)), () => (this.textFile = null)),
-      ticks.map(([key, name]) => this.#ticked.has(key) && chip(name, () => this.#ticked.delete(key))),
+      [...this.#ticked].map((key) => chip(names.get(key) ?? (isUpload(key) ? t("deleted_upload") : key), () => this.#ticked.delete(key))),
       fields.map((field) => chip(field.selectedOptions?.[0].text ?? field.value, () => (field.value = ""))),
       this.isUploading && el("li", {}, el("span.pulse"), el("span", {}, t("uploading"))),
     );

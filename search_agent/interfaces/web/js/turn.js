@@ -87,7 +87,10 @@ export class Turn {
     this.#activity.end(result?.usage);
     if (result) {
       fill(this.#body, outcomeOf(result, layout, new Citing(id).learn(result)));
-      result.warnings.forEach((warning) => this.#warn("open", warning));
+      const notices = result.warnings.map((warning) => notice("open", warning));
+      const isFolded = notices.length > (result.detail ? 0 : 1);
+      const summary = el("summary", {}, t("warnings", notices.length), icon("right"));
+      fill(this.#warnings, isFolded ? el("details.reasoning", {}, summary, notices) : notices);
     } else {
       this.#body.append(error ? notice("bad", error.message) : notice("open", t(resumable ? "stopped_resumable" : "stopped")));
     }
