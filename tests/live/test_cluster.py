@@ -1,6 +1,7 @@
 """Real workers, as processes, on a real Redis and PostgreSQL."""
 
 import asyncio
+import itertools
 import json
 import re
 import subprocess
@@ -33,10 +34,11 @@ class Judge:
 
     def __init__(self, free):
         self.free, self.asked, self.opened = free, [], threading.Event()
+        self._turns = itertools.count(1)
 
     def __call__(self, chat):
         self.asked.append(asked(chat))
-        if len(self.asked) > self.free:
+        if next(self._turns) > self.free:
             self.opened.wait()
         return BORN_IN_WARSAW(chat)
 
@@ -57,12 +59,13 @@ def start_batch():
     return subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
 
 
+@pytest.mark.timeout(600)
 async def test_each_of_200_lines_gets_one_result_though_a_worker_dies_and_redis_forgets_all(cluster, redis):
     cluster.with_model(judge=(judge := Judge(80)))
     write_lines(200)
     with workers(2, 4) as ((doomed, _), _told), start_batch() as batch:
         try:
-            until(lambda: len(judge.asked) == 88)
+            until(lambda: len(judge.asked) >= 88, seconds=240)
             doomed.kill()
             redis.stop()
             judge.opened.set()

@@ -114,6 +114,8 @@ class Postgres(_Server):
             str(self.port),
             "-k",
             "",
+            # No fsync: on a busy disk it takes minutes, and no test cuts the power.
+            "-F",
         ]
 
     def answers(self):

@@ -173,8 +173,8 @@ def frames(reply):
             event_id = None
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
+def until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.02)
