@@ -1,6 +1,5 @@
 """Reads `.env` and `config.toml`, however an editor saved them."""
 
-import codecs
 import io
 import re
 import tomllib
@@ -12,6 +11,7 @@ from typing import Any
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
+from search_agent.domain.text.charsets import charset_of
 from search_agent.ports.errors import InvalidInput
 
 _NAME_OF_A_LINE = re.compile(r"\s*(?:(?:export|setx?) +|\$env:)?(\w+)", re.IGNORECASE)
@@ -65,12 +65,4 @@ def _text_of(path: Path) -> str:
         content = path.read_bytes() if path.is_file() else b""
     except OSError as error:
         raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from None
-    # Windows tools save UTF-16, or UTF-8 with a mark, or the system's code page.
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    if b"\0" in content[:2]:
-        return content.decode("utf-16-le" if content[0] else "utf-16-be", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+    return content.decode(charset_of(content), "replace")

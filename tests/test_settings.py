@@ -50,6 +50,12 @@ def test_files_are_read_however_they_were_saved(home, encoding):
     assert (read(ModelSettings).llm_model, read(ModelSettings).temperature) == ("modèle", 0.5)
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("русская модель", "cp1251"), ("我们的中文模型", "gbk")])
+def test_a_code_page_need_not_be_western(name, encoding):
+    write(".env", f"LLM_MODEL={name}\r\n", encoding)
+    assert read(ModelSettings).llm_model == name
+
+
 @pytest.mark.parametrize(
     ("file", "text", "words"),
     [

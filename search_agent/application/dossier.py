@@ -79,7 +79,12 @@ class Dossier:
             return "nothing_found", left_out if self.hits else ""
         if all(reading.problem for reading in readings):
             return "pages_unreadable", f"{readings[0].url}: {readings[0].problem}"
-        return "insufficient_evidence", ""
+        unreadable = sum(bool(reading.problem) for reading in readings)
+        gaps = (
+            f"{len(failures)} of {len(self.outcomes)} searches failed." if failures else "",
+            f"{unreadable} of {len(readings)} pages could not be read." if unreadable else "",
+        )
+        return "insufficient_evidence", " ".join(filter(None, gaps))
 
 
 def _as_now_known(reading: Reading, retracted: Mapping[str, Paper]) -> Sequence[Passage]:

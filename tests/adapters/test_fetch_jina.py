@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from search_agent.application.pacing import Pacer
 from search_agent.ports.errors import FetcherNotReady, PageUnreadable
 from search_agent.testing import FetcherContract, OverHttp, Reply
 
@@ -50,6 +51,15 @@ class TestJina(OverHttp, FetcherContract):
         with pytest.raises(PageUnreadable):
             self.fetch(url)
         assert self.server.requests == []
+
+    def test_it_takes_its_turns_from_the_pace_that_workers_share(self, monkeypatch):
+        async def wait(_, key, interval, burst=1):
+            turns.append((interval, burst))
+
+        turns = []
+        monkeypatch.setattr(Pacer, "wait", wait)
+        self.fetch(self.page_url)
+        assert turns == [(0.3, 200)]
 
     def test_a_captcha_inside_a_200_is_a_challenge(self):
         assert "bot challenge" in str(self.failure_on(read(warning="This page maybe requiring CAPTCHA")))

@@ -4,6 +4,7 @@ import pytest
 
 from search_agent.adapters.reasoning.embedded.grammar import as_assertion
 from search_agent.adapters.reasoning.embedded.planner import RulePlanner
+from search_agent.adapters.reasoning.embedded.researcher import RuleResearcher
 from search_agent.domain.claims import Question, Turn
 from search_agent.tuning import Tuning
 
@@ -85,3 +86,22 @@ async def test_a_plain_statement_is_checked_and_not_answered(text, is_assertion)
 )
 def test_a_yes_or_no_question_becomes_an_assertion(question, assertion):
     assert as_assertion(question) == assertion
+
+
+@pytest.mark.parametrize(
+    ("request_", "questions"),
+    [
+        (
+            "Write a report on logging, regular expressions and Unicode in Python",
+            ["logging in Python", "regular expressions in Python", "Unicode in Python"],
+        ),
+        ("Mars, Venus, and Jupiter", ["Mars", "Venus", "Jupiter"]),
+        ("Voyager: launch and power", ["Voyager: launch", "Voyager: power"]),
+        ("Compare Mars and Venus", ["Mars", "Venus"]),
+        ("Supply and demand in Chile", ["Supply and demand in Chile"]),
+        ("Trade between Chile, Peru and Bolivia", ["Trade between Chile, Peru and Bolivia"]),
+    ],
+)
+async def test_a_report_s_sub_questions(request_, questions):
+    question = Question(text=request_, language="en", answer_language="en", today=date(2025, 1, 1))
+    assert [topic.question for topic in (await RuleResearcher().outline(question, 5, 0)).topics] == questions

@@ -108,6 +108,12 @@ class TestOpenAlex(Database):
         sent = self.sent("radium* salts?", since=date(2020, 1, 2))
         assert (sent["search"], sent["filter"]) == ("radium salts", "from_publication_date:2020-01-02")
 
+    def test_a_merged_record_is_found_under_its_new_name(self):
+        merged = Reply({"results": [{"doi": "https://doi.org/10.5555/new", "title": "Radium"}]})
+        self.server.routes["*"] = lambda asked: merged if "filter" in asked.query else Reply("", status=301)
+        assert self.search("10.5555/old")[0].paper.doi == "10.5555/new"
+        assert self.server.requests[-1].query["filter"] == "doi:10.5555/old"
+
     def test_a_doi_is_looked_up_for_free(self):
         assert self.search("Is doi:10.5555/B retracted?")[0].paper.doi == "10.5555/b"
         assert self.search("10.5555/none") == []

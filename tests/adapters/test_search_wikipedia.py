@@ -1,3 +1,4 @@
+import gzip
 import threading
 from datetime import UTC, datetime
 
@@ -66,6 +67,12 @@ async def test_the_edition_is_the_settings_or_else_the_querys(start, caplog, set
     (hit,) = await wiki.search(SearchQuery(text="radium", language=language))
     assert (server.requests[0].path, hit.url) == (f"/{edition}/api.php", address(server, edition))
     assert caplog.text == ""
+
+
+async def test_a_reply_that_unpacks_to_too_much_is_refused(start):
+    wiki, _ = start(Reply(gzip.compress(b" " * 30_000_000), headers={"Content-Encoding": "gzip"}))
+    with pytest.raises(SearchUnavailable, match="too large"):
+        await wiki.search(RADIUM)
 
 
 async def test_words_are_dropped_until_an_article_holds_them_all(start):

@@ -62,6 +62,7 @@ def _jina(context: AdapterContext) -> Fetcher:
         max_chars=context.max_chars,
         # The service renders the page as well.
         seconds=2 * context.tuning.fetch_seconds,
+        pace=context.pace,
     )
 
 

@@ -31,7 +31,7 @@ def _arxiv(context: AdapterContext) -> SearchBackend:
     from search_agent.adapters.search.arxiv import ArxivBackend
 
     url = context.settings(ArxivSettings).arxiv_base_url
-    return ArxivBackend(base_url=url, user_agent=context.user_agent, clock=context.clock)
+    return ArxivBackend(base_url=url, user_agent=context.user_agent, clock=context.clock, pace=context.pace)
 
 
 def _openalex(context: AdapterContext) -> SearchBackend:

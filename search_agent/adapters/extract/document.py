@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from search_agent.adapters.extract.builder import PageBuilder
-from search_agent.adapters.extract.charsets import decode
 from search_agent.adapters.extract.cleaning import clean_line
+from search_agent.adapters.extract.decoding import decode
 from search_agent.adapters.extract.office import office_format
 from search_agent.domain.pages import Page
 from search_agent.ports.errors import PageUnreadable

@@ -18,9 +18,11 @@ from search_agent.adapters.fetch.guard import GuardedConnections, PrivateAddress
 from search_agent.adapters.fetch.http import too_large, unreadable_for
 from search_agent.adapters.fetch.redirects import web_url
 from search_agent.adapters.http import is_transient, retry_after_seconds
+from search_agent.application.pacing import Pacer
 from search_agent.domain.pages import Page
 from search_agent.ports.clock import Clock
 from search_agent.ports.errors import FetcherNotReady, InvalidInput, PageUnreadable
+from search_agent.ports.pacing import Pace
 
 _MAX_BYTES = 10_000_000
 _KEYLESS_A_MINUTE = 20
@@ -51,6 +53,7 @@ class JinaFetcher:
         max_chars: int,
         seconds: float = 30,
         resolver: Resolver = system_resolver,
+        pace: Pace | None = None,
     ) -> None:
         if (base := service_url(base_url)) is None or base.userinfo:
             raise InvalidInput("JINA_BASE_URL must be an http or https URL with no login in it")
@@ -71,7 +74,9 @@ class JinaFetcher:
         self._clock = clock
         self._max_chars = max_chars
         self._seconds = seconds
-        self._this_minute = asyncio.Semaphore(_KEYED_A_MINUTE if key else _KEYLESS_A_MINUTE)
+        self._a_minute = _KEYED_A_MINUTE if key else _KEYLESS_A_MINUTE
+        self._this_minute = asyncio.Semaphore(self._a_minute)
+        self._pace = pace or Pacer()
         self._guard = GuardedConnections(AddressPolicy(()), resolver)
         self._connections = Connections()
 
@@ -80,8 +85,7 @@ class JinaFetcher:
         try:
             async with asyncio.timeout(self._seconds):
                 await self._guard.check_every_address(target)
-            await self._this_minute.acquire()
-            asyncio.get_running_loop().call_later(60, self._this_minute.release)
+            await self._turn()
             async with asyncio.timeout(self._seconds):
                 body = await self._post(target)
         except PrivateAddress as error:
@@ -97,6 +101,12 @@ class JinaFetcher:
 
     async def aclose(self) -> None:
         await self._connections.aclose()
+
+    async def _turn(self) -> None:
+        """The pace holds all workers to one quota over time; the count holds this one in each minute."""
+        await self._pace.wait("jina request", 60 / self._a_minute, self._a_minute)
+        await self._this_minute.acquire()
+        asyncio.get_running_loop().call_later(60, self._this_minute.release)
 
     async def _post(self, target: httpx.URL) -> bytes:
         # In the path of a GET, the URL would be percent-decoded.

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from search_agent.adapters.extract.charsets import decode
+from search_agent.adapters.extract.decoding import decode
 from search_agent.adapters.extract.dom import parse_html
 from search_agent.adapters.fetch.download import Download
 from search_agent.domain.obstacle_words import SCRIPTS_NEEDED

@@ -7,9 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from search_agent.adapters.extract.charsets import _legacy_charset, _unicode_charset
 from search_agent.adapters.records.record import Record, column_key
 from search_agent.adapters.records.tables import table_records
+from search_agent.domain.text.charsets import charset_of
 from search_agent.domain.text.inert import encodable
 from search_agent.ports.errors import InvalidInput
 
@@ -98,4 +98,4 @@ def _charset(path: Path) -> str:
             # The first accent may come thousands of lines down.
             lines = chain([file.readline()], file)
             sample = b"".join(islice((line for line in lines if not line.isascii()), 200))
-    return _unicode_charset(sample) or _legacy_charset(sample, None)
+    return charset_of(sample)

@@ -13,6 +13,7 @@ from search_agent.application.pacing import Pacer
 from search_agent.domain.papers import Paper, doi_in
 from search_agent.domain.search import Hit, SearchQuery
 from search_agent.ports.clock import Clock, system_clock
+from search_agent.ports.pacing import Pace
 from search_agent.ports.sources import Traits
 
 _PATH = "/api/query"
@@ -34,11 +35,17 @@ class ArxivBackend:
     traits = Traits(retries=1, searches_per_claim=2, languages=("en",), counts=True)
 
     def __init__(
-        self, *, base_url: str, user_agent: str, clock: Clock = system_clock, timeout: float = 20
+        self,
+        *,
+        base_url: str,
+        user_agent: str,
+        clock: Clock = system_clock,
+        timeout: float = 20,
+        pace: Pace | None = None,
     ) -> None:
         self._clock = clock
         self._connection = asyncio.Lock()
-        self._pacer = Pacer()
+        self._pacer = pace or Pacer()
         self._service = Service(
             "arXiv", url_setting="ARXIV_BASE_URL", base_url=base_url, user_agent=user_agent, timeout=timeout
         )
@@ -86,7 +93,7 @@ class ArxivBackend:
 
     async def _feed(self, parameters: dict[str, str]) -> Element:
         async with self._connection:
-            await self._pacer.wait("arxiv", _INTERVAL_SECONDS)
+            await self._pacer.wait("arxiv request", _INTERVAL_SECONDS)
             reply = await self._service.get(_PATH, parameters, accept="application/atom+xml")
         feed = reply.xml
         # An error is a feed with one entry, whatever the status.

@@ -1,12 +1,14 @@
 """A MediaWiki site as wikipedia-api needs to be told about it: its addresses and its errors."""
 
 import asyncio
+import json
 import re
 from contextlib import aclosing
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 import httpx
 
+from search_agent.adapters.fetch.body import ACCEPT_ENCODING, read_body
 from search_agent.adapters.fetch.connections import NETWORK_ERRORS, Connections, describe_failure, service_url
 from search_agent.adapters.http import basic_login, is_transient, retry_after_seconds
 from search_agent.adapters.search.hits import plain_text
@@ -15,6 +17,7 @@ from search_agent.ports.errors import InvalidInput, PageGone, ServiceError
 LANGUAGE_CODE = "[a-z]{2,12}(?:-[a-z]{2,12}){0,2}"
 
 _MAX_CONCURRENT_REQUESTS = 3
+_MAX_REPLY_BYTES = 20_000_000
 _PARSE = {"action": "parse", "format": "json", "formatversion": "2", "prop": "text", "redirects": "1"}
 _PASSING_ERROR = re.compile("maxlag|ratelimited|readonly|too-busy|backend-error|internal_api_error")
 
@@ -65,24 +68,27 @@ class CheckedTransport(httpx.AsyncBaseTransport):
         self._slots = asyncio.Semaphore(_MAX_CONCURRENT_REQUESTS)
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        request.headers["Accept-Encoding"] = ACCEPT_ENCODING
         try:
             async with (
                 self._slots,
                 asyncio.timeout(self._timeout),
                 aclosing(await self._connections.handle_async_request(request)) as response,
             ):
-                content = await response.aread()
+                content, whole = await read_body(response, _MAX_REPLY_BYTES)
         except NETWORK_ERRORS as error:
             reason, transient = describe_failure(error)
             raise ServiceError(reason, transient=transient) from error
-        _raise_for_error(request, response)
+        if not whole:
+            raise ServiceError("the reply is too large")
+        _raise_for_error(request, response, content)
         # Without the headers, so that no cookie links one run to the next.
         return httpx.Response(200, content=content)
 
     async def parse(self, api_url: str, title: str, user_agent: str) -> tuple[str, str]:
         """An article's title and HTML. wikipedia-api reads only extracts, which lack tables and infoboxes."""
         url = httpx.URL(api_url).copy_merge_params(_PARSE | {"page": title})
-        headers = {"User-Agent": user_agent, "Accept-Encoding": "gzip"}
+        headers = {"User-Agent": user_agent}
         if url.userinfo:
             headers["Authorization"] = basic_login(url)
         response = await self.handle_async_request(httpx.Request("GET", url, headers=headers))
@@ -93,13 +99,13 @@ class CheckedTransport(httpx.AsyncBaseTransport):
         await self._connections.aclose()
 
 
-def _raise_for_error(request: httpx.Request, response: httpx.Response) -> None:
+def _raise_for_error(request: httpx.Request, response: httpx.Response, content: bytes) -> None:
     status, retry_after = response.status_code, retry_after_seconds(response.headers)
     if status != 200:
         advice = "; it allows more to those who set CONTACT_EMAIL" if status in (403, 429) else ""
         raise ServiceError(f"HTTP {status}{advice}", transient=is_transient(status), retry_after=retry_after)
     try:
-        reply = response.json()
+        reply = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise ServiceError("the reply is not JSON") from error
     match reply:

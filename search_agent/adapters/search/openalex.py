@@ -1,5 +1,7 @@
 """Papers, and counts of papers, from OpenAlex."""
 
+from urllib.parse import quote
+
 from search_agent.adapters.search.hits import plain_text, web_address
 from search_agent.adapters.search.recency import earliest_day
 from search_agent.adapters.search.records import count_at, list_at, text_at, value_at
@@ -70,7 +72,11 @@ class OpenAlexBackend:
 
     async def _look_up(self, doi: str) -> list[Hit]:
         """Unlike a search, this is free."""
-        reply = await self._service.get(f"/works/doi:{doi}", {"select": _FIELDS})
+        reply = await self._service.get(f"/works/doi:{quote(doi, safe='/:;()')}", {"select": _FIELDS})
+        if reply.status == 301:
+            # The record was merged into another, which a filter finds without leaving the base URL.
+            merged = await self._get("/works", {"filter": f"doi:{doi}", "select": _FIELDS})
+            return self._service.usable(map(_hit, self._service.rows(merged, "results")), 1)
         if reply.status == 404:
             return []
         if reply.status != 200:

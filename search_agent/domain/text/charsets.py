@@ -1,9 +1,7 @@
-"""Bytes to text: by byte order mark, then the header, then the page's own label, then by detection."""
+"""The charset of bytes: by byte order mark, then the header, then the page's own label, then detection."""
 
 import codecs
 import re
-
-from search_agent.ports.errors import PageUnreadable
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -36,28 +34,14 @@ _HEADER_LABEL = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
 _OWN_LABEL = re.compile(
     rb"<(?:meta\b[^>]{0,200}?charset|\?xml[^>]{0,200}?encoding)\s*=\s*[\"']?\s*([\w.:-]+)", re.IGNORECASE
 )
-_CONTROL = re.compile("[\x00-\x07\x0e-\x1a\x1c-\x1f]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 
 
-def decode(content: bytes, content_type: str | None) -> str:
-    """Raises `PageUnreadable` for bytes that are not text."""
-    charset = _unicode_charset(content)
-    if charset is None:
-        _refuse_binary(content[:_SAMPLE_BYTES].decode("latin-1"))
-        charset = _legacy_charset(content, content_type)
-    text = content.decode(charset, errors="replace")
-    _refuse_binary(text[:_SAMPLE_BYTES])
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def charset_of(content: bytes, content_type: str | None = None) -> str:
+    return unicode_charset(content) or _legacy_charset(content, content_type)
 
 
-def _refuse_binary(sample: str) -> None:
-    sample = sample.rstrip("\0") or sample
-    if len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
-        raise PageUnreadable("it is a binary file, not HTML, PDF or text")
-
-
-def _unicode_charset(content: bytes) -> str | None:
+def unicode_charset(content: bytes) -> str | None:
     """The bytes of a Unicode encoding speak for themselves, whatever a label says."""
     for mark, charset in _BYTE_ORDER_MARKS:
         if content.startswith(mark):

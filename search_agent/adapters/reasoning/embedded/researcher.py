@@ -23,6 +23,11 @@ _ASPECTS = re.compile(r"(?P<subject>[^:]+?)(?::|,? (?:including|covering|in term
 _COMPARISON = re.compile(
     r"(?:compare|(?:what (?:is|are) )?(?:the )?differences? between) (.+)", re.IGNORECASE
 )
+_WORD = r"(?!(?:in|of|for|on|by|and|between|how|what|why|who|when|where|which) )[\w.+#-]+"
+_ITEM = rf"{_WORD}(?: {_WORD}){{0,2}}"
+_LIST = re.compile(
+    rf"(?P<items>(?:{_ITEM}, )+{_ITEM},? and {_ITEM})(?P<setting> (?:in|of|for) .+)?", re.IGNORECASE
+)
 _BETWEEN_ITEMS = re.compile(r",? (?:and|with|vs\.?|versus) |[,;] ")
 
 
@@ -78,7 +83,14 @@ def _parts(request: str) -> list[tuple[str, str]]:
         return [(f"{subject}: {one}", one) for one in _BETWEEN_ITEMS.split(aspects["aspects"])]
     if compared := _COMPARISON.match(text):
         return [(one, one) for one in _BETWEEN_ITEMS.split(compared[1])]
-    return [(text, "")]
+    return _listed(text) or [(text, "")]
+
+
+def _listed(text: str) -> list[tuple[str, str]]:
+    """In "sets, lists and tuples in Python" the last words are true of all three."""
+    if not (found := _LIST.fullmatch(text)):
+        return []
+    return [(one + (found["setting"] or ""), one) for one in _BETWEEN_ITEMS.split(found["items"])]
 
 
 def _topic(text: str, heading: str, language: str) -> Topic:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from string import Template
 
-from search_agent.adapters.extract.charsets import decode
+from search_agent.adapters.extract.decoding import decode
 from search_agent.ports.errors import InvalidInput, PageUnreadable
 
 BUILT_IN = Path(__file__).parents[3] / "prompts"
