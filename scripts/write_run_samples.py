@@ -11,6 +11,8 @@ from pathlib import Path
 
 from search_agent.adapters.store import tables
 from search_agent.domain.receipts import receipt
+from search_agent.testing import FakeRunner
+from tests.support import cities
 from tests.support.world import BORN_IN_WARSAW, CURIE, World, confirms, denies, finds_all
 
 SAMPLES = Path(__file__).parents[1] / "tests" / "data" / "runs"
@@ -25,9 +27,12 @@ async def fill(home):
         await asyncio.Event().wait()
 
     judge = finds_all(confirms(("born", "Warsaw")), denies(("died", "1934")))
+    steps = cities.STEPS | {"analysis": cities.PLAN | {"count": 2}}
+    two_cities = World(cities.pages(), settings=settings, runner=FakeRunner(), **steps)
     results = {
         "ask": await World(settings=settings, judge=BORN_IN_WARSAW).ask(no_cache=True),
         "check": await World(settings=settings, judge=judge).check(TEXT, cited=True, no_cache=True),
+        "table": await two_cities.ask(cities.QUESTION.replace("ten", "two"), no_cache=True),
     }
     cut_off = asyncio.create_task(World(settings=settings, judge=hang).ask(no_cache=True))
     await judging.wait()

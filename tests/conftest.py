@@ -18,7 +18,8 @@ _SETTING = (
     r"|_(API_KEY|BASE_URL|MAX_TOKENS)$|^TEMPERATURE$"
 )
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+_EXAMPLES = 10 * int(os.environ.get("TEST_FUZZ_EXAMPLES", "10"))
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=_EXAMPLES)
 settings.load_profile("seeded")
 
 
