@@ -193,8 +193,8 @@ class SearchAgent:
 
     def _is_for_a_worker(self, order: Order) -> bool:
         """An upload lies on this machine alone."""
-        folders = (Path(path).parent for path in order.options.get("docs", ()))
-        return bool(self._dispatcher) and self._container.settings().uploads_folder not in folders
+        docs = map(Path, order.options.get("docs", ()))
+        return bool(self._dispatcher) and not any(map(self._container.settings().is_upload, docs))
 
 
 async def _events_of(

@@ -231,7 +231,9 @@ async def _bench(
     }
     loop = ClaimLoop(
         librarian=Librarian(searcher, reader, scopes, tuning),
-        chooser=PassageChooser(container.ranker(), settings.passage_ranker, authority, tuning),
+        chooser=PassageChooser(
+            container.ranker(), settings.passage_ranker, authority, tuning, run.calls.secrets
+        ),
         **shared,
     )
     own = {

@@ -12,7 +12,7 @@ from search_agent.domain.budget import Budget
 from search_agent.domain.claims import Turn
 from search_agent.domain.research.outline import LONGEST_QUESTION
 from search_agent.domain.result import Result
-from search_agent.domain.text.dates import parse_date
+from search_agent.domain.text.given_dates import given_day
 from search_agent.domain.text.inert import one_line
 from search_agent.domain.urls import without_links
 from search_agent.ports.errors import InvalidInput
@@ -137,6 +137,7 @@ def check_options(options: Mapping[str, Any], today: date) -> Options:
 def _day(name: str, value: Any, today: date) -> Any:
     if not isinstance(value, str):
         return value
-    if (day := parse_date(value, today)) is None:
-        raise InvalidInput(f"--{name} is wrong: {value!r} is not a date such as {today}.")
-    return day
+    try:
+        return given_day(value, today)
+    except ValueError as error:
+        raise InvalidInput(f"--{name} is wrong: {error}.") from None

@@ -168,6 +168,9 @@ class Settings(SettingsGroup):
     def uploads_folder(self) -> Path:
         return self.data_folder / "uploads"
 
+    def is_upload(self, path: Path) -> bool:
+        return path.parent == self.uploads_folder
+
     @property
     def limits(self) -> Tuning:
         """The tuning, with each model step's own token limit under the cap on them all."""

@@ -67,7 +67,7 @@ class _Home(SettingsGroup):
 
 
 class SettingsLayers:
-    """Reads the environment and each file once. `overrides` stand above every other layer.
+    """Reads the environment and the files as it is made. `overrides` stand above every other layer.
 
     The settings named in `unset` have their defaults, whatever a layer says.
     """

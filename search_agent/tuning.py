@@ -1,4 +1,4 @@
-"""Every limit and threshold of a run. `TUNING_<NAME>` or the config file's `[tuning]` overrides one."""
+"""Limits and thresholds of a run. `TUNING_<NAME>` or the config file's `[tuning]` overrides one."""
 
 from typing import Annotated
 

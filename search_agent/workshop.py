@@ -73,7 +73,7 @@ class Workshop:
 
     def docs(self, paths: Sequence[Path]) -> list[Backend]:
         """One for each upload, and one for all other paths."""
-        uploads = [path for path in paths if path.parent == self._settings.uploads_folder]
+        uploads = [path for path in paths if self._settings.is_upload(path)]
         # An upload's index lies in its own folder, so that nothing of it outlasts its deletion.
         backends = [
             Backend(UPLOAD + path.name[:8], self._docs([path], path / ".index"), path.name)
@@ -108,13 +108,13 @@ class Workshop:
         store = self._owned(StoreOpener(self.cluster.database_url or settings.runs_file))
         return Shelf(store, int(settings.runs_max_mb * 1e6), settings.runs_max_days)
 
-    def language_model(self) -> SharedModel | None:
-        settings = self._layers.read(ModelSettings)
+    def language_model(self, layers: SettingsLayers | None = None) -> SharedModel | None:
+        settings = (layers or self._layers).read(ModelSettings)
         client = (settings.llm_client or "openai").lower()
         endpoint = choose_endpoint(settings) if client == "openai" else None
         if not endpoint and not settings.llm_client:
             return None
-        adapter, fingerprint = self._build("LLM client", client)
+        adapter, fingerprint = self._build("LLM client", client, layers)
         is_local = bool(
             endpoint and endpoint.dialect in _ONE_AT_A_TIME and "ollama.com" not in endpoint.base_url
         )
@@ -147,7 +147,7 @@ class Workshop:
             overrides |= flag_overrides(self._layers.read(ModelSettings), own.reasoning_llm_model, None)
         layers = self._layers.with_overrides(overrides | {"enable_thinking": True})
         try:
-            model = Workshop(self._registry, layers, self._clock, self._stack).language_model()
+            model = self.language_model(layers)
         except InvalidInput as error:
             raise InvalidInput(with_prefix(str(error), "REASONING_")) from None
         return replace(model, prefix="REASONING_") if model else None
@@ -162,9 +162,9 @@ class Workshop:
                 return SharedRunner(name, self._build("code runner", name)[0])
         return None
 
-    def context(self) -> AdapterContext:
+    def context(self, layers: SettingsLayers | None = None) -> AdapterContext:
         return AdapterContext(
-            self._layers,
+            layers or self._layers,
             self._clock,
             user_agent(self._settings.contact_email),
             self.offload,
@@ -186,8 +186,8 @@ class Workshop:
             problem = f"The {kind} {name} cannot start: its factory gave something with no {missing[0]}()."
         raise InvalidInput(without_secrets(problem, self._layers.secrets))
 
-    def _build(self, kind: Kind, name: str) -> tuple[Any, str]:
-        context = self.context()
+    def _build(self, kind: Kind, name: str, layers: SettingsLayers | None = None) -> tuple[Any, str]:
+        context = self.context(layers)
         return self.build(kind, name, context), context.fingerprint
 
     def _owned(self, adapter: Built) -> Built:

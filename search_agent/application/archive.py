@@ -10,7 +10,7 @@ from search_agent.domain.result import Result
 from search_agent.domain.runs import Conclusion, Entry, RunSummary, SavedRun
 from search_agent.domain.text.inert import one_line
 from search_agent.ports.errors import InvalidInput, NotFound, WrongState
-from search_agent.ports.runs import OpenStore, RunStore
+from search_agent.ports.runs import OpenStore, RunStore, unknown_run
 
 Found = TypeVar("Found")
 
@@ -58,7 +58,7 @@ class Archive:
         def read(store: RunStore, found: str) -> tuple[Conclusion, Sequence[Entry]]:
             result = _result_of(store.load(found))
             if not (basis := store.basis(found)):
-                raise _unknown(found)
+                raise unknown_run(found)
             return Conclusion(result=result, basis=basis), store.entries(found)
 
         return await self._with(run_id, read)
@@ -93,15 +93,11 @@ def _full_id(store: RunStore, given: str) -> str:
     else:
         matches = store.ids_with(part) if len(part) >= _SHORTEST_PART else []
     if not matches:
-        raise _unknown(part)
+        raise unknown_run(part)
     if len(matches) > 1:
         some = ", ".join(matches[:_SHOWN_IDS])
         raise InvalidInput(f"{len(matches):,} runs fit {part!r}, such as {some}; give more of the id.")
     return matches[0]
-
-
-def _unknown(part: str) -> NotFound:
-    return NotFound(f"There is no run {part[:80]!r}; `search-agent runs list` shows those that are saved.")
 
 
 def _result_of(run: SavedRun) -> Result:

@@ -115,7 +115,7 @@ class Ask(Bench):
             linked=linked,
             # The words of the whole would rank each part's pages and passages by the other parts.
             opening=None if plan.has_independent_parts else opening,
-            is_one_hop=plan.has_independent_parts and self.engine.name == "llm",
+            is_one_hop=plan.has_independent_parts and self.engine.pays_for_calls,
         )
         if plan.intent == "factual":
             plan, rulings = await settle_plan(plan, partial(self.loop.settle, inquiry=inquiry))

@@ -1,21 +1,15 @@
 """The `batch` use case: many questions and claims, a few at a time."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
-from search_agent.application.containment import place_of
+from search_agent.application.at_once import each_at_once
+from search_agent.application.containment import describe_crash
 from search_agent.domain.result import Result
 from search_agent.domain.runs import Task
-from search_agent.domain.text.inert import one_line
 from search_agent.ports.errors import InvalidInput, SearchAgentError
 
-Item = TypeVar("Item")
 LineId = str | int | float
-
-_OUTAGES = ("search_unavailable", "model_unavailable")
-_MAX_ERROR_CHARS = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,38 +48,8 @@ async def run_batch(
     await each_at_once(lines, work, concurrency)
 
 
-def is_worth_retrying(status: str, reason: str | None) -> bool:
-    """An answer that an outage left partial is, too."""
-    return status == "failed" or reason in _OUTAGES
-
-
-async def each_at_once(items: Iterable[Item], work: Callable[[Item], Awaitable[None]], limit: int) -> None:
-    """Takes an item only when there is room to work on it. The first error stops the rest."""
-    waiting = iter(items)
-
-    async def worker() -> None:
-        for item in waiting:
-            await work(item)
-            # Work that never waits would otherwise keep an interruption out.
-            await asyncio.sleep(0)
-
-    workers = [asyncio.create_task(worker()) for _ in range(limit)]
-    try:
-        await asyncio.gather(*workers)
-    finally:
-        for task in workers:
-            task.cancel()
-        await asyncio.wait(workers)
-
-
 def refusal(query: str, detail: str) -> Result:
     """The result of what could not be asked. No run began, so it has no run id and no engine."""
     return Result(
         run_id="", query=query, engine="", status="failed", reason="invalid_input", text="", detail=detail
     )
-
-
-def describe_crash(error: BaseException) -> str:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    return f"{type(error).__name__}: {one_line(str(error))[:_MAX_ERROR_CHARS]}{place_of(error)}"

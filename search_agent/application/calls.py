@@ -69,7 +69,7 @@ class OutsideCalls:
         reporter: Reporter,
         secrets: Collection[str],
     ) -> None:
-        self._secrets = secrets
+        self.secrets = secrets
         self._journal = journal
         self._cache = cache
         self._meter = meter
@@ -101,7 +101,7 @@ class OutsideCalls:
                 return call.reply_type.validate_json(earlier.reply or "")
         if stored := await self._look_up(entry.key, call.max_age):
             with suppress(ValidationError):
-                reply = call.reply_type.validate_json(stored := masked(stored, self._secrets))
+                reply = call.reply_type.validate_json(stored := masked(stored, self.secrets))
                 self._meter.count_cache_hit()
                 await self._journal.record(entry.model_copy(update={"reply": stored, "cached": True}))
                 return reply
@@ -110,7 +110,7 @@ class OutsideCalls:
     async def _made(self, call: Call[Reply], entry: Entry) -> Reply:
         with call.charge() or nullcontext():
             try:
-                reply = await _retried(call, self._secrets)
+                reply = await _retried(call, self.secrets)
             except SearchAgentError as error:
                 failure = {"error": str(error), "lasting": _how_lasting(error)}
                 await self._journal.record(entry.model_copy(update=failure))
@@ -118,7 +118,7 @@ class OutsideCalls:
         is_worth_keeping = call.worth_keeping(reply)
         said = call.reply_type.dump_json(reply).decode()
         # A file, or a server's echo, may hold a key. It goes no further than here.
-        if (stored := masked(said, self._secrets)) != said:
+        if (stored := masked(said, self.secrets)) != said:
             with suppress(ValidationError):
                 reply = call.reply_type.validate_json(stored)
         await self._journal.record(entry.model_copy(update={"reply": stored}))

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from search_agent.application.batch import each_at_once
+from search_agent.application.at_once import each_at_once
 from search_agent.application.bench import Bench
 from search_agent.application.concluding import conclude
 from search_agent.application.examining import Examiner

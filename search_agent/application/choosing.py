@@ -2,14 +2,14 @@
 
 import asyncio
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from search_agent.application.containment import contained
 from search_agent.application.dossier import Dossier
 from search_agent.domain.authority import Authority
 from search_agent.domain.events import EventSink
 from search_agent.domain.passages import Passage
+from search_agent.domain.search import SITE_OPERATOR
 from search_agent.domain.selection import Match, lexical_matches, most_useful
 from search_agent.domain.text.language import detect_language
 from search_agent.ports.errors import ModelUnavailable
@@ -19,7 +19,10 @@ from search_agent.tuning import Tuning
 
 
 class PassageChooser:
-    def __init__(self, ranker: Ranker, name: str, authority: Authority, tuning: Tuning) -> None:
+    def __init__(
+        self, ranker: Ranker, name: str, authority: Authority, tuning: Tuning, secrets: Collection[str]
+    ) -> None:
+        self._secrets = secrets
         self._ranker = ranker
         self._name = f"The ranker {name}"
         self._authority = authority
@@ -27,7 +30,7 @@ class PassageChooser:
 
     async def prepare(self, emit: EventSink) -> None:
         if isinstance(self._ranker, Preparable):
-            with contained(self._name, ModelUnavailable):
+            with contained(self._name, ModelUnavailable, self._secrets):
                 await self._ranker.prepare(emit)
 
     async def choose(self, dossier: Dossier, limit: int) -> None:
@@ -46,7 +49,7 @@ class PassageChooser:
         dossier.matches = await asyncio.to_thread(most_useful, matches, dossier.claim, self._authority, limit)
 
     async def scores(self, query: str, texts: Sequence[str], language: str) -> list[float]:
-        with contained(self._name, ModelUnavailable):
+        with contained(self._name, ModelUnavailable, self._secrets):
             scores = [float(score) for score in await self._ranker.score(query, texts, language)]
         if len(scores) != len(texts) or not all(0 <= score < math.inf for score in scores):
             raise ModelUnavailable(f"{self._name} did not give each text one score of 0 or more.")
@@ -57,5 +60,5 @@ def _wordings(dossier: Dossier, language: str) -> list[str]:
     """The claim and its queries in this language, so that a page found in English is ranked in English."""
     claim = dossier.claim
     texts = (claim.text, *claim.queries, *dossier.tried)
-    plain = dict.fromkeys(re.sub(r"\bsite:\S+", "", claim.without_days(text)) for text in texts)
+    plain = dict.fromkeys(SITE_OPERATOR.sub("", claim.without_days(text)) for text in texts)
     return [text for text in plain if detect_language(text, claim.language) == language] or [claim.gist]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from search_agent.application.choosing import PassageChooser
+from search_agent.application.concluding import reason_for
 from search_agent.application.dossier import Dossier
 from search_agent.application.gathering import Gatherer
 from search_agent.application.papers import Librarian
@@ -24,7 +25,9 @@ from search_agent.domain.search import SearchQuery
 from search_agent.domain.selection import overview
 from search_agent.domain.urls import canonical, is_web_url, publisher_of
 from search_agent.domain.verdicts import Reason, Ruling, rule
-from search_agent.ports.errors import BudgetSpent, ModelUnavailable, PromptTooLong, UnusableReply
+from search_agent.ports.errors import (
+    MODEL_FAULTS,
+)
 from search_agent.ports.reasoning import Engine, Judge
 from search_agent.tuning import Tuning
 
@@ -95,10 +98,8 @@ class ClaimLoop:
                     if inquiry.traces_origins:
                         ruling = await self._trace_origin(dossier, ruling, inquiry)
             reason, detail = self._why_open(dossier)
-        except BudgetSpent as spent:
-            reason, detail = "budget_spent", str(spent)
-        except (ModelUnavailable, PromptTooLong, UnusableReply) as error:
-            reason, detail = "model_unavailable", str(error)
+        except MODEL_FAULTS as error:
+            reason, detail = reason_for(error), str(error)
         if ruling.is_open:
             leads = tuple(dossier.best[: self._tuning.leads])
             ruling = ruling.model_copy(update={"reason": reason, "detail": detail, "leads": leads})

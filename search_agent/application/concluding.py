@@ -61,7 +61,10 @@ def conclude(
     return Conclusion(result=result, basis=basis)
 
 
-def cut_short(claim: Claim, error: SearchAgentError) -> Ruling:
+def reason_for(error: SearchAgentError) -> Reason:
     """For one of `MODEL_FAULTS`."""
-    reason: Reason = "budget_spent" if isinstance(error, BudgetSpent) else "model_unavailable"
-    return Ruling(claim=claim, reason=reason, detail=str(error))
+    return "budget_spent" if isinstance(error, BudgetSpent) else "model_unavailable"
+
+
+def cut_short(claim: Claim, error: SearchAgentError) -> Ruling:
+    return Ruling(claim=claim, reason=reason_for(error), detail=str(error))

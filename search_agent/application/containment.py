@@ -7,12 +7,14 @@ from pathlib import PurePath
 from traceback import extract_tb
 from urllib.parse import quote, quote_plus
 
+from search_agent.domain.text.inert import one_line
 from search_agent.ports.errors import SearchAgentError, ServiceError
 
 # Anything shorter is a placeholder for a gateway, and may well stand in a message as a word.
 _SHORTEST_SECRET = 8
 # Pages and questions are changed only for what can be nothing but a key.
 _SHORTEST_SECRET_IN_TEXT = 12
+_MAX_ERROR_CHARS = 300
 _PASSWORD_IN_LINK = re.compile(r"(https?://[^\s/:@]{0,200}:)([^\s/@]{1,200})(?=@)", re.IGNORECASE)
 
 
@@ -38,7 +40,7 @@ def without_secrets(text: str, secrets: Collection[str]) -> str:
 
 
 @contextmanager
-def contained(adapter: str, failure: type[ServiceError], secrets: Collection[str] = ()) -> Iterator[None]:
+def contained(adapter: str, failure: type[ServiceError], secrets: Collection[str]) -> Iterator[None]:
     try:
         yield
     except SearchAgentError as error:
@@ -59,3 +61,9 @@ def as_kind(error: ServiceError, kind: type[ServiceError]) -> ServiceError:
 def place_of(error: BaseException) -> str:
     frames = extract_tb(error.__traceback__)[-1:]
     return "".join(f" ({PurePath(frame.filename).name}:{frame.lineno})" for frame in frames)
+
+
+def describe_crash(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return f"{type(error).__name__}: {one_line(str(error))[:_MAX_ERROR_CHARS]}{place_of(error)}"

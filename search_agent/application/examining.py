@@ -7,6 +7,7 @@ from functools import partial
 
 from search_agent.application.bench import Bench
 from search_agent.application.claim_loop import Inquiry
+from search_agent.application.concluding import reason_for
 from search_agent.application.reading import Reading
 from search_agent.application.request import Request
 from search_agent.domain.checking.assertions import Assertion, as_claim
@@ -17,10 +18,8 @@ from search_agent.domain.claims import Claim, Plan, Question
 from search_agent.domain.findings import Assessment
 from search_agent.domain.pages import Page
 from search_agent.domain.text.language import detect_language
-from search_agent.domain.verdicts import Ruling, rule
+from search_agent.domain.verdicts import OUTAGES, Ruling, rule
 from search_agent.ports.errors import BudgetSpent, ModelUnavailable
-
-_OUTAGES = ("search_unavailable", "model_unavailable")
 
 
 class Examiner:
@@ -40,8 +39,7 @@ class Examiner:
         self._linked = await self._bench.gatherer.read_links(self._request.links, fresh=False)
 
     def give_up(self, error: BudgetSpent | ModelUnavailable) -> None:
-        reason = "budget_spent" if isinstance(error, BudgetSpent) else "model_unavailable"
-        self._given_up = {"reason": reason, "detail": str(error)}
+        self._given_up = {"reason": reason_for(error), "detail": str(error)}
 
     async def test(self, sentence: Sentence, assertion: Assertion) -> Tested:
         ruling = await self._settle(self._claim(assertion))
@@ -96,7 +94,7 @@ class Examiner:
             replace(self._inquiry(claim), linked=[cited], closed=True) if cited else self._inquiry(claim)
         )
         ruling = self._rulings[key] = await self._bench.loop.settle(claim, inquiry)
-        self._outages_in_a_row = self._outages_in_a_row + 1 if ruling.reason in _OUTAGES else 0
+        self._outages_in_a_row = self._outages_in_a_row + 1 if ruling.reason in OUTAGES else 0
         if self._outages_in_a_row >= self._bench.tuning.outages_to_give_up:
             self._given_up = {"reason": ruling.reason, "detail": ruling.detail}
         return ruling

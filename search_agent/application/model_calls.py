@@ -52,7 +52,7 @@ class ModelCalls:
         self._run.meter.require_tokens(await self._window())
 
     async def _window(self) -> int:
-        with contained(self._model.name, ModelUnavailable):
+        with contained(self._model.name, ModelUnavailable, self._run.calls.secrets):
             return int(await self._model.client.context_tokens())
 
     async def call(self, prompt: Prompt, parse: Callable[[Completion], Parsed]) -> Parsed:

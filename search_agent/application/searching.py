@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from search_agent.application.backends import Backend, Resting
 from search_agent.application.calls import Call
+from search_agent.application.containment import contained
 from search_agent.application.run import Run
 from search_agent.domain.events import Searched
 from search_agent.domain.fusion import Ranking
@@ -28,11 +29,16 @@ class Searcher:
         self._cache_seconds = cache_seconds
         self._reported: set[tuple[str, SearchQuery]] = set()
         self._failed: set[str] = set()
+        self._unprepared: dict[str, SearchUnavailable] = {}
 
     async def prepare(self) -> None:
         for backend in self._backends:
             if isinstance(backend.adapter, Preparable):
-                await backend.adapter.prepare(self._run.reporter.emit)
+                try:
+                    with contained(backend.name, SearchUnavailable, self._run.calls.secrets):
+                        await backend.adapter.prepare(self._run.reporter.emit)
+                except SearchUnavailable as error:
+                    self._unprepared[backend.name] = error
 
     def backend(self, name: str) -> Backend:
         known = (*self._backends, *(backend.fallback for backend in self._backends if backend.fallback))
@@ -68,6 +74,8 @@ class Searcher:
         self, backend: Backend, query: SearchQuery, others: Sequence[Backend], fresh: bool
     ) -> Outcome:
         try:
+            if failure := self._unprepared.get(backend.name):
+                raise failure
             hits = await self._run.calls.make(self._call(backend, query, others, fresh))
         except BudgetSpent as spent:
             return spent

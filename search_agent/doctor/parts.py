@@ -73,7 +73,9 @@ async def check_fetcher(container: Container) -> AsyncIterator[Check]:
 
 async def check_ranker(container: Container) -> AsyncIterator[Check]:
     name = container.settings().passage_ranker
-    chooser = PassageChooser(container.ranker(), name, container.authority(), container.tuning())
+    chooser = PassageChooser(
+        container.ranker(), name, container.authority(), container.tuning(), container.layers().secrets
+    )
     await chooser.scores(_QUERY.text, ["Water boils.", "Bread rises."], "en")
     yield Check(part="ranker", message=name)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from search_agent.domain.citations import Citations
 from search_agent.domain.events import Written
 from search_agent.domain.findings import Stance
-from search_agent.domain.layout import table_markdown
+from search_agent.domain.layout import OPENERS, table_markdown
 from search_agent.domain.passages import Quote
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import ClaimResult, ClaimValue, Hearsay, Statement
@@ -15,8 +15,6 @@ from search_agent.domain.text.inert import escape_markdown, one_line
 from search_agent.domain.urls import publisher_label, without_links
 from search_agent.domain.verdicts import Ruling
 from search_agent.domain.wording import polarity
-
-_OPENERS: dict[Block, str] = {"item": "- ", "quote": "> "}
 
 
 class Answer:
@@ -60,7 +58,7 @@ class Answer:
 
     def item(self, *parts: str) -> None:
         """Like `note`, in a list."""
-        self._add(_OPENERS["item"] + escape_markdown(" ".join(parts)), "item", runs_on=False)
+        self._add(OPENERS["item"] + escape_markdown(" ".join(parts)), "item", runs_on=False)
 
     def heading(self, text: str, level: int, quotes: Iterable[Quote] = ()) -> Statement | None:
         """Without `quotes` it is no statement, and may hold only the user's words and fixed phrases."""
@@ -114,12 +112,12 @@ class Answer:
             return None
         byline = f" ({self._byline(quotes[0])})" if dated else ""
         markers = self.citations.markers(quotes, stance)
-        line = f"{_OPENERS.get(block, '')}{escape_markdown(text + byline)} {markers}"
+        line = f"{OPENERS.get(block, '')}{escape_markdown(text + byline)} {markers}"
         self._add(line, block, runs_on=runs_on)
         return statement
 
     def _add(self, line: str, block: Block, *, runs_on: bool) -> None:
-        is_listed = block == "item" and self._blocks and self._blocks[-1].startswith(_OPENERS["item"])
+        is_listed = block == "item" and self._blocks and self._blocks[-1].startswith(OPENERS["item"])
         if is_listed or runs_on:
             self._blocks[-1] += f"\n{line}"
         else:

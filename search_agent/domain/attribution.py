@@ -90,10 +90,6 @@ def attribution_in(sentence: str) -> Attribution | None:
     return None
 
 
-def is_reported_speech(sentence: str) -> bool:
-    return bool(attribution_in(sentence) or _RUMOUR.search(sentence))
-
-
 def hearsay_in(quotes: Sequence[Quote], claim: str, language: str) -> str | None:
     """Whose word it is, if the quotes bear on a claim only by what someone says. "" for a rumour."""
     own_voice, heard = [quotes[0].label], []

@@ -15,6 +15,9 @@ Intent = Literal["factual", "synthesis", "news_digest", "analysis"]
 _MONTH_DAYS = 31
 _REFERENCE = re.compile(r"\{(\d)\}")
 
+TURN_CHARS = 2000
+"""What a server keeps of each side of an earlier exchange."""
+
 
 class Turn(Frozen):
     """An earlier exchange that a follow-up may lean on."""

@@ -134,15 +134,15 @@ def states(value: str, quotes: Sequence[Quote], question: Question) -> bool:
     if language != source_language or any(character.isdigit() for character in value):
         return True
     wanted = terms(value, language)
-    return not wanted or coverage(wanted, _terms_around(quotes, language)) >= _MIN_SHARED_WORDS
+    return not wanted or coverage(wanted, terms_around(quotes, language)) >= _MIN_SHARED_WORDS
 
 
 def _concerns(claim: Claim, quotes: Sequence[Quote]) -> bool:
     if quotes[0].language != claim.language:
         return True
-    return not _terms_around(quotes, claim.language).isdisjoint(terms(claim.text, claim.language))
+    return not terms_around(quotes, claim.language).isdisjoint(terms(claim.text, claim.language))
 
 
-def _terms_around(quotes: Sequence[Quote], language: str) -> set[str]:
+def terms_around(quotes: Sequence[Quote], language: str) -> set[str]:
     text = "\n".join(f"{quote.page.title}\n{quote.context}\n{quote.text}" for quote in quotes)
     return set(terms(text, language))

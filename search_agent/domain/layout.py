@@ -18,7 +18,8 @@ _HEADING = re.compile(r"(#{1,6}) (.*)")
 _CHART = re.compile(r"!\[(.*)\]\(([\w-]+)\.png\)")
 _UNSOURCED = re.compile(r"\*([^*]+)\* (.*)")
 _BYLINE = re.compile(r" \(.+, [^,()]+\)")
-_OPENERS: dict[str, Kind] = {"- ": "item", "> ": "quote"}
+OPENERS: dict[str, str] = {"item": "- ", "quote": "> "}
+_OPENED_BY: dict[str, Kind] = {OPENERS[kind]: kind for kind in ("item", "quote")}
 
 
 class Words(NamedTuple):
@@ -27,6 +28,10 @@ class Words(NamedTuple):
     evidence: tuple[str, ...] = ()
     statement: Statement | None = None
     """None also for words with markers that no statement bears out."""
+
+    @property
+    def marked(self) -> str:
+        return f"{self.text} {self.markers}".strip()
 
 
 class Part(NamedTuple):
@@ -63,7 +68,7 @@ def parts_of(result: Result | Written) -> Iterator[Part]:
             yield Part("chart", [Words(unescape_markdown(chart[1]))], name=chart[2])
         elif unsourced := _UNSOURCED.fullmatch(block):
             yield Part("unsourced", [Words(unescape_markdown(unsourced[2]))], name=unsourced[1])
-        elif kind := _OPENERS.get(block[:2]):
+        elif kind := _OPENED_BY.get(block[:2]):
             yield from (Part(kind, [words(line[2:])]) for line in block.split("\n"))
         else:
             yield Part("paragraph", list(map(words, block.split("\n"))))

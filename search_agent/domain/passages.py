@@ -10,10 +10,8 @@ from search_agent.domain.frozen import Frozen
 from search_agent.domain.gate import Ground
 from search_agent.domain.pages import Page
 from search_agent.domain.text.language import detect_language
-from search_agent.domain.text.sentences import split_sentences
+from search_agent.domain.text.sentences import Span, split_sentences
 from search_agent.domain.text.tokens import estimate_tokens
-
-Span = tuple[int, int]
 
 # A passage this full ends with its paragraph rather than in the middle of the next one.
 _FULL_ENOUGH = 0.6

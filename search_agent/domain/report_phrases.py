@@ -81,7 +81,6 @@ REPORT_PHRASES: dict[str, tuple[str, ...]] = {
     "flag_no_period": ("no year given", "год не указан", "sem ano", "sin año", "未注明年份"),
     "flag_other_period": ("for {}", "за {}", "de {}", "de {}", "{}年数据"),
     "flag_disputed": ("disputed", "спорно", "controverso", "en disputa", "说法不一"),
-    "thousand": ("thousands", "тыс.", "milhares", "miles", "千"),
     "million": ("millions", "млн", "milhões", "millones", "百万"),
     "billion": ("billions", "млрд", "bilhões", "miles de millones", "十亿"),
     "trillion": ("trillions", "трлн", "trilhões", "billones", "万亿"),

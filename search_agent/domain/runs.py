@@ -25,6 +25,10 @@ def request_key(kind: CallKind, request: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps([kind, request], sort_keys=True).encode()).hexdigest()
 
 
+SUBJECT_CHARS = 200
+"""How much of its text names a run in a list."""
+
+
 class Entry(Stored):
     """A call that ended, with its reply as JSON or with its error."""
 

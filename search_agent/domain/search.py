@@ -1,10 +1,13 @@
 """What is asked of a search backend, and what comes back."""
 
+import re
 from datetime import date
 from typing import Literal
 
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.papers import Paper
+
+SITE_OPERATOR = re.compile(r"(?<!\S)(-?)site:(\S+)", re.IGNORECASE)
 
 Freshness = Literal["any", "day", "week", "month", "year"]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from search_agent.domain.claims import Claim, Intent, Plan, Question
+from search_agent.domain.findings import terms_around
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.gate import Ground, Objection, objections
 from search_agent.domain.passages import Passage, Quote, by_page, join_adjacent
@@ -72,8 +73,7 @@ def stand_in(draft: Draft, question: Question) -> Draft | None:
     """The quote that comes closest to a failed statement, unless it has nothing to do with the question."""
 
     def closeness(quote: Quote, text: str) -> float:
-        around = f"{quote.page.title}\n{quote.context}\n{quote.text}"
-        return coverage(terms(text, quote.language), set(terms(around, quote.language)))
+        return coverage(terms(text, quote.language), terms_around([quote], quote.language))
 
     related = [
         quote

@@ -27,13 +27,25 @@ def is_web_url(url: str) -> bool:
         return False
 
 
+def safe_link(link: str) -> str:
+    """A plugin's page may have any address, and some of those are programs."""
+    return link if is_web_url(link) or link.startswith("file://") else ""
+
+
 def host_of(url: str) -> str:
     return (urlsplit(url).hostname or "").rstrip(".")
 
 
 def is_within(url: str, domains: Iterable[str]) -> bool:
-    host = host_of(url)
-    return any(host == domain or host.endswith(f".{domain}") for domain in domains)
+    host = f".{_in_ascii(host_of(url))}"
+    return any(host.endswith(f".{_in_ascii(domain)}") for domain in domains)
+
+
+def _in_ascii(host: str) -> str:
+    try:
+        return host if host.isascii() else host.encode("idna").decode()
+    except UnicodeError:
+        return host
 
 
 def canonical(url: str) -> str:

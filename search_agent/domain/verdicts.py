@@ -30,6 +30,10 @@ Reason = Literal[
 # A snippet is cut by a search engine and may have lost a "not".
 _SNIPPET_DISCOUNT = 0.8
 _MAX_CONFIDENCE = 0.99
+OUTAGES: tuple[Reason, ...] = ("search_unavailable", "model_unavailable")
+CUT_SHORT: tuple[Reason, ...] = (*OUTAGES, "budget_spent")
+"""The reasons that say nothing of the claim itself."""
+
 _CITED_FINDINGS = 3
 
 
@@ -123,6 +127,21 @@ def rule(claim: Claim, assessment: Assessment, authority: Authority, tuning: Tun
         superseded=tuple(superseded),
         assessment=assessment,
         hearsay=hearsay,
+    )
+
+
+def with_conflicts(ruling: Ruling, conflicts: Sequence[Sequence[Sequence[Quote]]]) -> Ruling:
+    """Disputed, if the writer of a section found pairs of passages that disagree."""
+    score = ruling.positions[0].findings[0].score
+    sides = tuple(
+        Position(findings=(Finding(quotes=tuple(side), score=score),), votes=(score,), credible=True)
+        for pair in conflicts
+        for side in pair
+    )
+    return (
+        ruling.model_copy(update={"verdict": "disputed", "positions": sides, "confidence": score})
+        if sides
+        else ruling
     )
 
 

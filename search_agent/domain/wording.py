@@ -32,7 +32,7 @@ _OPENS_WITH_QUESTION_WORD = deferred(
 )
 _ASKS_AGAIN = deferred(
     r"(\?|\band|\bи|\be|\by)\s+(\w+ )?(wh(at|ich|o|en|ere|y)|how|кто|где|когда|сколько|как\w*"
-    r"|qual|quem|quando|onde|quant[oa]s?|cual|quien|cuando|donde|cuant[oa]s?)\b|？."
+    r"|qual|quem|quando|onde|quant[oa]s?|cual|quien|cuando|donde|cuant[oa]s?)\b|\?\s*[一-鿿]"
 )
 # Words that tell what to do with a text, and nothing of its subject.
 _FORM_WORD = deferred(

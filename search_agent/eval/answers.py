@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from search_agent.domain.text.dates import find_named_dates
 from search_agent.domain.text.language import detect_language
 from search_agent.domain.text.numbers import find_quantities
 from search_agent.eval.expressions import same_value, value_of
@@ -56,6 +57,8 @@ def same_words(given: str, gold: str) -> bool:
 
 def same_answer(given: str, gold: str, *, by_value: bool) -> bool:
     """`by_value` lets 0.5 be 1/2, and keeps 3.5 from being 35, where the gold answer is mathematics."""
+    if by_value and (day := _whole_day(gold)) and (days := find_named_dates(given, detect_language(given))):
+        return [one.parts for one in days] == [day]
     wanted = value_of(gold) if by_value else None
     if wanted is None:
         # Two formulas that share half their symbols are not one answer.
@@ -71,6 +74,13 @@ def same_answer(given: str, gold: str, *, by_value: bool) -> bool:
         # Of several numbers any might be meant, unless the answer is the year of a date.
         numbers = {quantity.value for quantity in quantities if quantity.is_year}
     return len(numbers) == 1 and same_value(("", [complex(numbers.pop())]), wanted)
+
+
+def _whole_day(text: str) -> tuple[int | None, ...] | None:
+    """A spreadsheet respells a date, so its words say little."""
+    days = find_named_dates(text := text.strip(" ."), detect_language(text))
+    is_whole = len(days) == 1 and all(days[0].parts) and days[0].end - days[0].start == len(text)
+    return days[0].parts if is_whole else None
 
 
 def _compact(latex: str) -> str:

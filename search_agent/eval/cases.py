@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from search_agent.domain.frozen import Frozen
+from search_agent.domain.text.given_dates import given_day
 from search_agent.domain.verdicts import Verdict
 
 
@@ -21,7 +22,12 @@ def _several(value: Any) -> Any:
     return [value] if isinstance(value, str | int | float) else value
 
 
+def _day(value: Any) -> Any:
+    return given_day(value, date.today()) if isinstance(value, str) else value
+
+
 Texts = Annotated[tuple[str, ...], BeforeValidator(_several)]
+Day = Annotated[date, BeforeValidator(_day)]
 
 
 class ExpectedClaim(Stored):
@@ -39,7 +45,7 @@ class Case(Stored):
     document: str | None = None
     """A text to split and check, which `expected_claims` are about."""
     profile: str | None = None
-    asked_on: date | None = None
+    asked_on: Day | None = None
     only_pages: Texts | None = None
 
     answers: Texts | None = None
@@ -82,7 +88,7 @@ class SetPage(Stored):
     title: str = ""
     text: str
     url: str | None = None
-    published: date | None = None
+    published: Day | None = None
 
 
 class Dataset(Frozen):

@@ -1,14 +1,13 @@
 """A set's own pages as the whole web. It enters as any plugin does, and is never given a gold label."""
 
 import asyncio
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from search_agent.adapters.extract.cleaning import clean_line
 from search_agent.domain.pages import Page
-from search_agent.domain.search import Hit, SearchQuery
+from search_agent.domain.search import SITE_OPERATOR, Hit, SearchQuery
 from search_agent.domain.urls import is_within
 from search_agent.eval.cases import SetPage
 from search_agent.eval.search_index import SearchIndex
@@ -19,7 +18,6 @@ from search_agent.ports.sources import Fetcher, SearchBackend, Traits
 
 NAME = "closed-web"
 
-_SITE = re.compile(r"(?<!\S)(-?)site:(\S+)", re.IGNORECASE)
 _only_pages: ContextVar[frozenset[str] | None] = ContextVar("only_pages", default=None)
 
 
@@ -68,11 +66,11 @@ class ClosedWeb:
         return self._ids[self._places[url]] if url in self._places else url
 
     def _hits(self, query: SearchQuery, only: frozenset[str] | None) -> list[Hit]:
-        words = _SITE.sub(" ", query.text)
+        words = SITE_OPERATOR.sub(" ", query.text)
         scores = self._index.scores(words, query.language)
         found = scores if only is None else [place for place, id in enumerate(self._ids) if id in only]
         places = sorted(found, key=lambda place: (-scores.get(place, 0), place))
-        if filters := _SITE.findall(query.text.lower()):
+        if filters := SITE_OPERATOR.findall(query.text.lower()):
             places = [place for place in places if _passes(self._pages[place].url, filters)]
         return [self._hit(place, words, query.language) for place in places[: query.limit]]
 

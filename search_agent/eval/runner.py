@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from search_agent.agent import SearchAgent
-from search_agent.application.batch import describe_crash, each_at_once, refusal
+from search_agent.application.at_once import each_at_once
+from search_agent.application.batch import refusal
+from search_agent.application.containment import describe_crash
 from search_agent.domain.events import Event, EventSink
 from search_agent.eval.cases import Case, Dataset
 from search_agent.eval.closed_web import ClosedWeb, seeing_only

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from search_agent.adapters.files import replacing
 from search_agent.adapters.records.files import open_text, parse_document
 from search_agent.eval.cases import Stored
 from search_agent.eval.metadata import RunMetadata
@@ -86,10 +87,9 @@ class Destination:
     def save(self, evaluation: Evaluation) -> None:
         metadata = evaluation.run_metadata
         path = self._file or self._new_file(metadata)
-        draft = path.with_name(f".{path.name}.tmp")
         with self._writing():
-            draft.write_bytes(f"{evaluation.model_dump_json(indent=1)}\n".encode())
-            draft.replace(path)
+            with replacing(path) as file:
+                file.write(f"{evaluation.model_dump_json(indent=1)}\n".encode())
             # After an outage the rest is kept, so that the same command tries only what failed.
             if all(outcome.is_final for outcome in evaluation.cases):
                 self._unfinished(metadata).unlink(missing_ok=True)

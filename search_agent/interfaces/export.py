@@ -1,14 +1,14 @@
 """Writes a result to a file, in any format."""
 
-import json
 import os
 from pathlib import Path
 
+from search_agent.adapters.files import replacing
 from search_agent.domain.result import Result
-from search_agent.domain.text.inert import inert_json
 from search_agent.interfaces.render.assets import assets_of
 from search_agent.interfaces.render.bibliography import to_bibtex, to_csl
 from search_agent.interfaces.render.html import to_html
+from search_agent.interfaces.render.json import as_json_text, json_text
 from search_agent.interfaces.render.markdown import to_markdown
 from search_agent.ports.errors import InvalidInput
 
@@ -32,12 +32,21 @@ def export(result: Result, path: str | os.PathLike[str], format: str | None = No
 
 
 def format_for(path: Path | None, format: str | None) -> str:
-    name = format or ("csl" if str(path).lower().endswith(".csl.json") else path.suffix[1:] if path else "")
+    name = format or _ending(path)
     if name.lower() not in _BY_NAME:
         known = ", ".join(dict.fromkeys(_BY_NAME.values()))
         problem = f"There is no format {format!r}" if format else f"The ending of {path} names no format"
         raise InvalidInput(f"{problem}; give --format with one of {known}.")
     return _BY_NAME[name.lower()]
+
+
+def names_a_document(path: Path | None) -> bool:
+    """Plain JSON may just as well be meant for a receipt."""
+    return _BY_NAME.get(_ending(path), "json") != "json"
+
+
+def _ending(path: Path | None) -> str:
+    return "csl" if str(path).lower().endswith(".csl.json") else path.suffix[1:].lower() if path else ""
 
 
 def rendered(result: Result, form: str, assets: str = "") -> bytes:
@@ -53,8 +62,8 @@ def rendered(result: Result, form: str, assets: str = "") -> bytes:
         "markdown": lambda: to_markdown(result, assets),
         "html": lambda: to_html(result),
         "bibtex": lambda: to_bibtex(result),
-        "csl-json": lambda: inert_json(json.dumps(to_csl(result), indent=2, ensure_ascii=False)) + "\n",
-        "json": lambda: inert_json(result.model_dump_json(indent=2)) + "\n",
+        "csl-json": lambda: json_text(to_csl(result)),
+        "json": lambda: as_json_text(result, indent=2) + "\n",
     }
     return texts[form]().encode()
 
@@ -88,12 +97,7 @@ def write_whole(path: Path, content: bytes, *, makes_folder: bool = False) -> No
         if path.exists() and not path.is_file():
             path.write_bytes(content)
             return
-        target = path.resolve()
-        draft = target.with_name(f".{os.getpid()}.search-agent.tmp")
-        try:
-            draft.write_bytes(content)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(path) as file:
+            file.write(content)
     except OSError as error:
         raise InvalidInput(f"{path} cannot be written: {error.strerror}.") from None

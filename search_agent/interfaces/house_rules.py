@@ -61,7 +61,7 @@ class HouseRules:
 
     def __init__(self, own: RunOptions) -> None:
         self._own: dict[str, Any] = {name: value for name, value in own.items() if value not in (None, [])}
-        self._checked = check_options(own, date.max)
+        self._checked = check_options(own, date.today())
 
     @property
     def docs(self) -> Sequence[Path]:
@@ -79,7 +79,7 @@ class HouseRules:
         options |= chosen | self.limits(asked)
         options["exclude_sites"] = [*self._checked.exclude_sites, *asked.exclude_sites]
         if allowed := self._checked.sites:
-            sites = check_options({"sites": asked.sites}, date.max).sites
+            sites = check_options({"sites": asked.sites}, date.today()).sites
             if not all(is_within(f"http://{site}", allowed) for site in sites):
                 raise InvalidInput(f"This server reads only {', '.join(allowed)}.")
             options["sites"] = sites or allowed

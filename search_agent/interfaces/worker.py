@@ -14,7 +14,7 @@ from celery import signals
 from search_agent.adapters.cluster.queue import TASK
 from search_agent.agent import SearchAgent
 from search_agent.application.archive import take_up
-from search_agent.application.batch import describe_crash
+from search_agent.application.containment import describe_crash
 from search_agent.application.run import Earlier
 from search_agent.assembly import conduct
 from search_agent.domain.text.inert import one_line

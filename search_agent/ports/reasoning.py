@@ -114,6 +114,8 @@ class Engine:
     """How many passages its judge wants to be given."""
     languages: Collection[str] | None = None
     """The languages that it can verify, or None for any."""
+    pays_for_calls: bool = False
+    """A call to its judge is worth sparing."""
 
     def reads(self, language: str) -> bool:
         return self.languages is None or language in self.languages

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from search_agent.domain.budget import Usage
 from search_agent.domain.events import Event
 from search_agent.domain.runs import Basis, Conclusion, Entry, Glance, Order, RunSummary, SavedRun
+from search_agent.ports.errors import NotFound
 
 
 class RunStore(Protocol):
@@ -75,3 +76,7 @@ class RunStore(Protocol):
 
 OpenStore = Callable[[], RunStore]
 """Blocks the first time."""
+
+
+def unknown_run(run_id: str) -> NotFound:
+    return NotFound(f"There is no run {run_id[:80]!r}; `search-agent runs list` shows those that are saved.")

@@ -10,6 +10,7 @@ from sqlalchemy import text
 
 from search_agent import StoreUnavailable
 from search_agent.adapters.store import tables
+from search_agent.adapters.store.bodies import pack
 from search_agent.adapters.store.opening import StoreOpener
 from search_agent.domain.budget import Usage
 from search_agent.domain.events import Queued, Warned
@@ -158,5 +159,15 @@ def test_a_migration_is_applied_whole_or_not_at_all(store, open_store, monkeypat
 def test_an_unknown_run_is_refused(store):
     add(store, "one")
     for step in (store.load, store.delete, store.reopen):
-        with pytest.raises(NotFound, match="no run two"):
+        with pytest.raises(NotFound, match="no run 'two'"):
             step("two")
+
+
+def test_a_run_that_cannot_be_read_does_not_stop_the_others(store):
+    add(store, "one")
+    with store._database.transaction(writes=True) as connection:
+        connection.execute(text("UPDATE parts SET body = :body"), {"body": pack('{"task": "of 2030"}')})
+    with pytest.raises(StoreUnavailable, match="upgrade"):
+        store.load("one")
+    add(store, "two")
+    assert store.load("two").id == "two"

@@ -261,6 +261,8 @@ async def test_a_missing_extra_is_named_before_anything_is_spent(monkeypatch):
         ("What is 12 * 34?", False, True),
         ("Solve x^2 = 9", False, True),
         ("计算 2340 的 17%", False, True),
+        ("Посчитай средний рост", False, True),
+        ("根据数据，计算平均值", False, True),
         ("Who invented the pie chart?", False, False),
         ("What is the plot of Hamlet?", False, False),
         ("How do I draw a histogram, and calculate a mean?", False, False),

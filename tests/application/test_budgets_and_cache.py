@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import pytest
 
@@ -133,4 +134,11 @@ async def test_the_cache_honours_both_the_writers_lifetime_and_the_readers_age(t
     assert (await cache.get("key", 60), await cache.get("key", 40)) == ("значение", None)
     now[0] = 101
     assert await cache.get("key", 1000) is None
+    await cache.aclose()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+async def test_the_cache_is_private_even_in_an_open_folder(tmp_path):
+    await (cache := SqliteCache(tmp_path / "calls.sqlite")).put("key", "a private quote", 60)
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("calls.*")} == {0o600}
     await cache.aclose()

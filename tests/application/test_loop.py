@@ -6,6 +6,7 @@ import pytest
 
 from search_agent import InvalidInput
 from search_agent.domain.search import Hit
+from search_agent.domain.wording import asks_twice
 from search_agent.ports.errors import SearchUnavailable
 from search_agent.testing import page
 from tests.support.world import BORN_IN_WARSAW, CURIE, DUNE, WHERE_BORN, World, by_question, finds
@@ -200,3 +201,14 @@ async def test_a_ranker_whose_extra_is_missing_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", None)
     with pytest.raises(InvalidInput, match=r"pip install '.\[tfidf\]'"):
         await World(settings={"PASSAGE_RANKER": "tfidf"}).ask()
+
+
+async def test_no_part_of_a_question_with_very_many_is_dropped(home):
+    claims = [{"text": f"Where was {name} born?"} for name in ("Curie", "Herbert", "Sagan", "Bohr")]
+    world = World(plan={"intent": "factual", "claims": claims}, synthesis={"statements": []})
+    result = await world.ask(question := "Where were Curie, Herbert, Sagan and Bohr born?")
+    assert (result.intent, [claim.text for claim in result.claims]) == ("synthesis", [question])
+
+
+def test_a_chinese_question_may_ask_twice():
+    assert (asks_twice("谁写了沙丘？他是哪年出生的？"), asks_twice("谁写了沙丘？")) == (True, False)

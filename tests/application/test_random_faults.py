@@ -46,7 +46,7 @@ def assert_says_only_what_is_backed(result):
     urls = {source.id: source.url for source in result.sources}
     assert all(item.quote in " ".join(PAGES[urls[item.source]]) for item in result.evidence)
     assert all(statement.evidence for statement in result.statements if statement.block != "heading")
-    assert not re.search("Zorblat|1702", to_markdown(result))
+    assert not re.search(r"Zorblat|\b1702\b", to_markdown(result))
     assert result.short_answer in (None, "Warsaw")
     assert (result.status == "answered") == any("Warsaw" in item.quote for item in result.evidence)
 

@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 
 from search_agent import InvalidInput, SearchAgent, hookimpl
+from search_agent.adapters.rank.bm25 import Bm25Ranker
 from search_agent.application import backends
 from search_agent.domain.claims import Claim
 from search_agent.domain.profiles import pick_profile
@@ -239,3 +240,27 @@ def test_a_page_that_gives_orders_changes_no_action_and_adds_no_link(cli, serve)
     assert trap.url not in json.dumps(
         [results[1][part] for part in ("text", "sources", "evidence", "claims")]
     )
+
+
+@pytest.mark.parametrize(
+    ("part", "method", "reason"),
+    [
+        ("search", "prepare", "search_unavailable"),
+        ("ranker", "prepare", "model_unavailable"),
+        ("ranker", "score", "model_unavailable"),
+        ("model", "context_tokens", "model_unavailable"),
+    ],
+)
+async def test_a_failure_beside_the_calls_is_a_result_and_shows_no_key(home, part, method, reason):
+    async def fail(*_):
+        raise SearchUnavailable(f"It refused {key}.")
+
+    key = "sk-0123456789abcdef"
+    parts = {"search": FakeSearch([CURIE]), "fetcher": FakeFetcher([CURIE]), "ranker": Bm25Ranker()}
+    parts["model"] = FakeModel(script(judge=BORN_IN_WARSAW))
+    setattr(parts[part], method, fail)
+    plugin = FakePlugin(**parts)
+    async with SearchAgent(plugins=[plugin], settings=plugin.settings | {"LLM_API_KEY": key}) as agent:
+        result = await agent.ask(WHERE_BORN)
+    assert (result.reason, "It refused ***" in result.detail) == (reason, True)
+    assert key not in result.model_dump_json()

@@ -2,11 +2,13 @@ from datetime import date
 
 import pytest
 
-from search_agent.domain.claims import Question
+from search_agent.domain.claims import Claim, Question
 from search_agent.domain.computing import problem_in_code, problem_in_output
 from search_agent.domain.passages import Quote
-from search_agent.domain.tables.entries import Proposal, admit_entries
+from search_agent.domain.tables.entries import Entry, Proposal, admit_entries, as_findings
+from search_agent.domain.tables.grid import Slot
 from search_agent.domain.tables.model import Column
+from search_agent.domain.verdicts import Position, Ruling
 from search_agent.testing import FakeRunner, page
 from tests.support.cities import as_page, html_table, markup
 from tests.support.world import World, numbers
@@ -148,3 +150,18 @@ def test_what_an_honest_program_prints(line):
 )
 def test_what_an_honest_program_has(code):
     assert problem_in_code(code, "She is 178 cm tall.", [{"name": "Ann"}], "en") == ""
+
+
+def test_a_cell_is_not_taken_from_another_period_with_the_same_figure():
+    def entry(year, flag):
+        source = page(f"https://y{year}.example/", f"In {year} Arvel had 5.5 million people.")
+        return Entry("5.5 million", None, year, flag, (Quote(page=source, start=0, end=37, language="en"),))
+
+    entries = [entry("2022", "other_period"), entry("2023", None)]
+    position = Position(findings=tuple(as_findings(entries)), votes=(1,), credible=True)
+    assert (
+        Slot(
+            Ruling(claim=Claim(text="Arvel", language="en", today=date.min), positions=(position,)), entries
+        ).sides
+        == entries[1:]
+    )

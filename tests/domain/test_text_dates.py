@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from search_agent.domain.text.dates import find_dates, parse_date
+from search_agent.domain.text.given_dates import given_day
 from search_agent.domain.text.relative_dates import resolve_relative_dates
 
 TODAY = date(2025, 3, 12)  # a Wednesday
@@ -77,6 +78,28 @@ def test_partial_dates_and_what_is_none(language, text, parts):
 )
 def test_parse_date(text, expected):
     assert parse_date(text, TODAY) == expected
+
+
+_ONE_DAY = (
+    "17/03/2024|3/17/2024|3/17/24|17.03.24|17-Mar-24|20240317|45368|2024-03-17 00:00:00"
+    "|2024-03-17T10:00:00.5+02:00|3/17/2024 9:30 PM|17.3.2024, 09:30|17 de março de 2024"
+)
+
+
+@pytest.mark.parametrize("text", _ONE_DAY.split("|"))
+def test_a_given_day_may_be_spelt_as_spreadsheets_do(text):
+    assert given_day(text, TODAY) == date(2024, 3, 17)
+
+
+def test_a_given_day_is_never_guessed():
+    with pytest.raises(ValueError, match="may be 2024-01-02 or 2024-02-01"):
+        given_day("01/02/2024", TODAY)
+    with pytest.raises(ValueError, match="is not a date"):
+        given_day("13/13/2024", TODAY)
+    assert (given_day("2/2/2024", TODAY), given_day("1.2.2024", TODAY)) == (
+        date(2024, 2, 2),
+        date(2024, 2, 1),
+    )
 
 
 @pytest.mark.parametrize(

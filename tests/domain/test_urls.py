@@ -51,3 +51,8 @@ def test_links_lose_the_punctuation_of_their_sentence():
 )
 def test_a_link_opens_at_the_quote(text, page, fragment):
     assert link_to_text("https://a.example/p#old", text, page) == f"https://a.example/p#{fragment}"
+
+
+def test_an_international_domain_has_two_spellings():
+    assert is_within("https://www.пример.рф/a", ["xn--e1afmkfd.xn--p1ai"])
+    assert is_within("https://xn--e1afmkfd.xn--p1ai/a", ["пример.рф"])

@@ -28,6 +28,13 @@ def test_our_own_sets_bring_their_pages_and_labels(name, size):
     assert all(c.answers is not None or c.claim or c.mentions or c.expected_claims for c in dataset.cases)
 
 
+def test_a_pasted_file_with_a_spreadsheets_date(load):
+    (case,) = load("set.csv", "```csv\nquery;answers;asked on\nWho?;Ann;17.03.2024\n```\n").cases
+    assert (case.query, str(case.asked_on)) == ("Who?", "2024-03-17")
+    with pytest.raises(InvalidInput, match=r"line 2: asked_on: .* write the year first"):
+        load("set.csv", "query;answers;asked on\nWho?;Ann;1/3/2024")
+
+
 def test_squad(load):
     asked = [
         {"id": "1", "question": "Who?", "answers": [{"text": "Ann", "answer_start": 0}]},

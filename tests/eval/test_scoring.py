@@ -31,6 +31,9 @@ def test_answers_are_compared_by_words(given, gold, is_right):
         ("-4", "4", False),
         ("3 or 18", "18", False),
         ("9^9^9^9", "1", False),
+        ("on 17 August 1965", "1965-08-17", True),
+        ("August 17, 1965", "17.08.1965", True),
+        ("18 August 1965", "17 August 1965", False),
     ],
 )
 def test_mathematical_answers_are_compared_by_value(given, gold, is_right):

@@ -96,3 +96,10 @@ async def test_few_lines_run_at_once_and_a_crash_stops_nothing():
     await run_batch(lines, answer, lambda line, result: delivered.update({line.id: result.detail}), 3)
     assert (len(delivered), max(in_flight)) == (20, 3)
     assert "ZeroDivisionError" in delivered[0]
+
+
+def test_another_inputs_partial_answer_is_left_alone(cli):
+    other = {"id": "other", "schema_version": 1, "status": "partial", "reason": "search_unavailable"}
+    Path("out.jsonl").write_text(json.dumps(other))
+    write({"id": "a", "query": WHERE_BORN})
+    assert (cli(*BATCH).code, results()["other"]) == (0, other)

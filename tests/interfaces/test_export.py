@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import csv
 import io
@@ -10,9 +11,10 @@ import lxml.html
 import pypdfium2
 import pytest
 
-from search_agent import InvalidInput, export
+from search_agent import InvalidInput, export, to_markdown
 from search_agent.domain.papers import Paper
 from search_agent.domain.tables.model import Chart
+from search_agent.interfaces.export import write_whole
 from search_agent.interfaces.render import charts
 from search_agent.interfaces.render.assets import to_csv
 from search_agent.ports.runner import Execution, Output
@@ -163,3 +165,17 @@ async def test_an_image_that_code_drew_is_shown_as_such_with_its_code(report, tm
 def test_a_wrong_file_is_refused(report, tmp_path, name, why):
     with pytest.raises(InvalidInput, match=why):
         export(report, tmp_path / name)
+
+
+async def test_files_written_at_once_do_not_meet_and_stay_private(tmp_path):
+    (private := tmp_path / "0").touch(mode=0o600)
+    mode = private.stat().st_mode
+    await asyncio.gather(*(asyncio.to_thread(write_whole, tmp_path / str(n), b"%d" % n) for n in range(200)))
+    assert [(tmp_path / str(n)).read_text() for n in range(200)] == list(map(str, range(200)))
+    assert private.stat().st_mode == mode
+
+
+async def test_markdown_links_no_program():
+    result = await World(judge=BORN_IN_WARSAW).ask()
+    evidence = tuple(one.model_copy(update={"link": "javascript:alert(1)"}) for one in result.evidence)
+    assert "javascript" not in to_markdown(result.model_copy(update={"evidence": evidence}))

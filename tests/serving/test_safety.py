@@ -158,3 +158,7 @@ def test_every_reply_forbids_foreign_and_inline_code(site):
             False,
             "nosniff",
         )
+
+
+def test_a_server_takes_the_dates_that_ask_takes():
+    assert HouseRules({"since": "this month"}).options(Choices())["since"] == "this month"

@@ -8,8 +8,7 @@ import numpy as np
 from search_agent.adapters.encoders.encoder import Encoder
 from search_agent.adapters.encoders.words import Word, encode_words
 from search_agent.domain.frozen import Frozen
-
-Span = tuple[int, int]
+from search_agent.domain.text.sentences import Span
 
 
 class AnswerSpan(Frozen):

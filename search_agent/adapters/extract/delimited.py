@@ -14,12 +14,12 @@ from search_agent.adapters.extract.metadata import Metadata
 SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?[ \t]*\r?\n', re.IGNORECASE)
 # Left by copying a chatbot's table.
-_FENCE = re.compile(r"^```\w*\r?(?:\n|\Z)", re.MULTILINE)
+FENCE = re.compile(r"^```\w*\r?(?:\n|\Z)", re.MULTILINE)
 _SAMPLE_ROWS = 100
 
 
 def read_delimited(text: str, builder: PageBuilder, *, name: str) -> Metadata:
-    text = _FENCE.sub("", text)
+    text = FENCE.sub("", text)
     declared = _DECLARED.match(text)
     text = text[declared.end() if declared else 0 :].replace("\ufeff", "").rstrip("\x1a")
     separator = declared[1] if declared else max(SEPARATORS, key=lambda one: _evenness(text, one))

@@ -18,7 +18,7 @@ from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.cleaning import clean_line
 from search_agent.adapters.extract.dom import body_of, drop_unseen, parse_html
 from search_agent.adapters.extract.main_text import main_blocks
-from search_agent.adapters.extract.metadata import Metadata, parse_date
+from search_agent.adapters.extract.metadata import Metadata, year_first_date
 from search_agent.adapters.extract.plain import read_plain
 from search_agent.adapters.extract.wiki import wiki_content, write_article
 
@@ -73,7 +73,7 @@ def stated_metadata(root: HtmlElement, url: str, today: date) -> Metadata:
 
     strict = {"extensive_search": False, "original_date": True, "max_date": today.isoformat()}
     document = extract_metadata(root, url, date_config=strict, extensive=False)
-    return Metadata(clean_line(document.title or "").rstrip("¶ "), parse_date(document.date or ""))
+    return Metadata(clean_line(document.title or "").rstrip("¶ "), year_first_date(document.date or ""))
 
 
 def _is_preformatted_prose(blocks: Sequence[Block]) -> bool:

@@ -8,7 +8,7 @@ from search_agent.adapters.extract.blocks import lay_out, write_blocks
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.cleaning import strip_escapes
 from search_agent.adapters.extract.dom import body_of, drop_unseen, parse_html
-from search_agent.adapters.extract.metadata import Metadata, parse_date
+from search_agent.adapters.extract.metadata import Metadata, year_first_date
 from search_agent.adapters.extract.unwrap import Unwrapper
 
 _FRONT_MATTER = re.compile(
@@ -41,7 +41,7 @@ def front_matter(source: str) -> tuple[Metadata, int]:
     if not (front := _FRONT_MATTER.match(source)):
         return Metadata(), 0
     fields = {name.lower(): _unquoted(value) for name, value in _FIELD.findall(front[2])}
-    dates = (parse_date(fields.get(name, "")) for name in _DATE_FIELDS)
+    dates = (year_first_date(fields.get(name, "")) for name in _DATE_FIELDS)
     return Metadata(fields.get("title", ""), next(filter(None, dates), None)), front.end()
 
 

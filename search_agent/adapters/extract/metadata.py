@@ -13,7 +13,7 @@ class Metadata:
     published: date | None = None
 
 
-def parse_date(text: str) -> date | None:
+def year_first_date(text: str) -> date | None:
     """A date that starts with its year. Other orders are ambiguous, and no date beats a wrong one."""
     match = _YEAR_FIRST.match(text.strip())
     try:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from ipaddress import ip_address, ip_network
-from urllib.request import getproxies
+from urllib.request import getproxies, getproxies_environment, proxy_bypass
 
 import httpx
 
@@ -25,6 +25,8 @@ class Connections(httpx.AsyncBaseTransport):
 
     def __init__(self) -> None:
         self._proxies = getproxies()
+        # macOS and Windows keep their own list of exceptions.
+        self._is_the_systems = not getproxies_environment()
         self._pools: dict[str | None, httpx.AsyncHTTPTransport] = {}
         self._opening = asyncio.Lock()
 
@@ -48,6 +50,8 @@ class Connections(httpx.AsyncBaseTransport):
         proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
         exemptions = [*_THIS_MACHINE, *self._proxies.get("no", "").split(",")]
         if not proxy or any(_exempts(entry, url) for entry in exemptions):
+            return None
+        if self._is_the_systems and proxy_bypass(url.host):
             return None
         return proxy if "://" in proxy else f"http://{proxy}"
 

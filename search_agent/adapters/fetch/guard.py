@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from ipaddress import ip_address
@@ -73,6 +74,8 @@ class _CheckedDialer(httpcore.AsyncNetworkBackend):
     def __init__(self, policy: AddressPolicy, resolver: Resolver) -> None:
         self._policy = policy
         self._resolver = resolver
+        # With no network, macOS and Windows say of every name that it does not exist.
+        self._is_believed = sys.platform not in ("darwin", "win32")
         self._network: httpcore.AsyncNetworkBackend = httpcore.AnyIOBackend()
 
     async def connect_tcp(
@@ -109,10 +112,11 @@ class _CheckedDialer(httpcore.AsyncNetworkBackend):
             found = await self._resolver(host)
         except (OSError, UnicodeError) as error:
             transient = isinstance(error, socket.gaierror) and error.errno == socket.EAI_AGAIN
-            kind = PageUnreadable if transient else PageGone
+            kind = PageGone if self._is_believed and not transient else PageUnreadable
             raise kind("the host name could not be resolved", transient=transient) from error
         if not found:
             raise PageGone("the host name could not be resolved")
+        self._is_believed = True
         return [ip_address(text) for text in dict.fromkeys(found)]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from search_agent.adapters.extract.cleaning import clean_line
-from search_agent.adapters.extract.metadata import parse_date
+from search_agent.adapters.extract.metadata import year_first_date
 from search_agent.adapters.fetch.addresses import AddressPolicy
 from search_agent.adapters.fetch.body import ACCEPT_ENCODING, read_body
 from search_agent.adapters.fetch.challenges import Challenged
@@ -133,7 +133,7 @@ class JinaFetcher:
         )
         title = clean_line(data.get("title", "").encode(errors="replace").decode())
         # A date in HTTP's format is Last-Modified, not the day of publication, and is not parsed.
-        published = parse_date(data.get("publishedTime", ""))
+        published = year_first_date(data.get("publishedTime", ""))
         return page.model_copy(update={"title": title or page.title, "published": published})
 
 

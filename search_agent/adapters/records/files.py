@@ -7,6 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from search_agent.adapters.extract.delimited import FENCE
 from search_agent.adapters.records.record import Record, column_key
 from search_agent.adapters.records.tables import table_records
 from search_agent.domain.text.charsets import charset_of
@@ -30,9 +31,9 @@ def read_records(path: Path, key_columns: Collection[str]) -> Iterator[Record]:
             items = parse_document(file.read(), path)
             yield from (json_record(number, item) for number, item in enumerate(items, 1))
         elif opening.startswith("{") or path.suffix.lower() in _JSON_SUFFIXES or _has_objects(opening):
-            yield from _json_lines(file)
+            yield from _json_lines(_unfenced(file))
         elif opening:
-            yield from table_records(file, key_columns, path.name)
+            yield from table_records(_unfenced(file), key_columns, path.name)
 
 
 @contextmanager
@@ -65,6 +66,15 @@ def _encodable(value: Any) -> Any:
     if isinstance(value, list):
         return [_encodable(item) if isinstance(item, str) else item for item in value]
     return encodable(value) if isinstance(value, str) else value
+
+
+def _unfenced(lines: Iterable[str]) -> Iterator[str]:
+    """A file that was pasted from a chat keeps its Markdown fence. Later ones belong to a cell."""
+    is_fenced = False
+    for number, line in enumerate(lines):
+        is_fence = bool(FENCE.fullmatch(line))
+        is_fenced = is_fenced or (is_fence and number == 0)
+        yield "\n" if is_fenced and is_fence else line
 
 
 def _json_lines(lines: Iterable[str]) -> Iterator[Record]:

@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, Protocol
 
+from pydantic import ValidationError
 from sqlalchemy import Connection, RowMapping, exists, func, or_, select
 from sqlalchemy.exc import NoResultFound
 
@@ -17,11 +18,20 @@ from search_agent.adapters.store.tables import calls, events, parts, run_texts, 
 from search_agent.domain.budget import Usage
 from search_agent.domain.events import Event
 from search_agent.domain.result import Result
-from search_agent.domain.runs import Basis, Conclusion, Entry, Glance, Order, RunSummary, SavedRun
+from search_agent.domain.runs import (
+    SUBJECT_CHARS,
+    Basis,
+    Conclusion,
+    Entry,
+    Glance,
+    Order,
+    RunSummary,
+    SavedRun,
+)
 from search_agent.domain.text.inert import one_line
-from search_agent.ports.errors import NotFound, StoreUnavailable, WrongState
+from search_agent.ports.errors import StoreUnavailable, WrongState
+from search_agent.ports.runs import unknown_run
 
-_SUBJECT_CHARS = 200
 _TRIMMED_AT_ONCE = 500
 
 
@@ -59,7 +69,7 @@ class SqlRunStore:
                 runs.insert().values(
                     id=run_id,
                     task=order.task,
-                    subject=one_line(order.text[: 4 * _SUBJECT_CHARS])[:_SUBJECT_CHARS],
+                    subject=one_line(order.text[: 4 * SUBJECT_CHARS])[:SUBJECT_CHARS],
                     started=started.isoformat(),
                     started_at=started.timestamp(),
                     touched_at=time.time(),
@@ -125,7 +135,7 @@ class SqlRunStore:
         with self._transaction() as connection:
             row = connection.execute(select(runs).where(runs.c.id == run_id)).mappings().first()
             if row is None:
-                raise _unknown(run_id)
+                raise unknown_run(run_id)
             order, result = (_part(connection, run_id, name) for name in ("order", "result"))
             return SavedRun(
                 **self._described([row])[0],
@@ -171,7 +181,7 @@ class SqlRunStore:
         try:
             with self._transaction(writes=True) as connection:
                 if not _delete(connection, run_id):
-                    raise _unknown(run_id)
+                    raise unknown_run(run_id)
         finally:
             self._database.release(run_id)
 
@@ -206,6 +216,11 @@ class SqlRunStore:
         try:
             with self._database.transaction(writes=writes) as connection:
                 yield connection
+        except ValidationError:
+            # The store is sound, so other runs are still read and written.
+            raise StoreUnavailable(
+                "This run cannot be read. If a newer search-agent saved it, upgrade; or else delete it."
+            ) from None
         except (zlib.error, NoResultFound, ValueError, KeyError, TypeError):
             raise self._database.damaged("a run in it cannot be read") from None
 
@@ -213,7 +228,7 @@ class SqlRunStore:
 def _update(connection: Connection, run_id: str, **values: Any) -> None:
     change = runs.update().where(runs.c.id == run_id).values(touched_at=time.time(), **values)
     if not connection.execute(change).rowcount:
-        raise _unknown(run_id)
+        raise unknown_run(run_id)
 
 
 def _part(connection: Connection, run_id: str, name: str) -> bytes | None:
@@ -248,7 +263,3 @@ def _delete(connection: Connection, run_id: str) -> bool:
         is_needed = exists().where(run_texts.c.sha256 == sha256)
         connection.execute(texts.delete().where(texts.c.sha256 == sha256, ~is_needed))
     return was_there
-
-
-def _unknown(run_id: str) -> NotFound:
-    return NotFound(f"There is no run {run_id}; `search-agent runs list` shows those that are saved.")

@@ -59,6 +59,8 @@ class SqliteCache:
     def _open(self) -> sqlite3.Connection:
         # It holds questions and quotes from private files.
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self._path.exists():
+            self._path.touch(mode=0o600)
         connection = sqlite3.connect(self._path, timeout=5, isolation_level=None, check_same_thread=False)
         try:
             connection.executescript(_SCHEMA)

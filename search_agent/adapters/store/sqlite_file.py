@@ -1,6 +1,7 @@
 """What the run store needs of its database, given by an SQLite file that several processes may share."""
 
 import hashlib
+import re
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator
@@ -132,7 +133,9 @@ class SqliteFile:
         return self._read_format()
 
     def _connect(self) -> sqlite3.Connection:
-        address = f"{self._path.as_uri()}?{'mode=ro&immutable=1' if self._is_snapshot else 'mode=rw'}"
+        # SQLite takes no host, so a Windows share's server must be part of the path.
+        uri = re.sub(r"^file://(?!/)", "file:////", self._path.as_uri())
+        address = f"{uri}?{'mode=ro&immutable=1' if self._is_snapshot else 'mode=rw'}"
         connection = sqlite3.connect(
             address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )

@@ -19,7 +19,7 @@ from search_agent.domain.tables.charts import charts_for
 from search_agent.domain.tables.grid import build_table
 from search_agent.domain.tables.model import Column, DataTable
 from search_agent.domain.tables.plan import AnalysisPlan
-from search_agent.domain.verdicts import Ruling
+from search_agent.domain.verdicts import CUT_SHORT, Ruling
 from search_agent.ports.errors import MODEL_FAULTS
 from search_agent.ports.reasoning import Analyst
 
@@ -99,9 +99,7 @@ class Analysis:
         if len(rows) < self.plan.count:
             answer.note(phrase("short_list", answer.language).format(len(rows), self.plan.count))
             self.rulings += [Ruling(claim=gathered.listing.claim)] if gathered.listing else []
-        skipped = [
-            one for one in empty if one.reason in ("budget_spent", "model_unavailable", "search_unavailable")
-        ]
+        skipped = [one for one in empty if one.reason in CUT_SHORT]
         self.unsettled += skipped
         if unknown := len(empty) - len(skipped):
             answer.note(phrase("empty_cells", answer.language).format(unknown))

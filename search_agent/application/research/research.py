@@ -21,7 +21,7 @@ from search_agent.domain.research.rules import leading_drafts
 from search_agent.domain.result import SearchMade
 from search_agent.domain.runs import Conclusion
 from search_agent.domain.statements import Draft
-from search_agent.domain.verdicts import Ruling
+from search_agent.domain.verdicts import CUT_SHORT, Ruling
 from search_agent.ports.errors import MODEL_FAULTS, BudgetSpent, ModelUnavailable
 from search_agent.ports.reasoning import Researcher
 
@@ -167,9 +167,7 @@ class Research:
     ) -> list[Topic]:
         reasons = {section.ruling.reason for section in self._sections if section.ruling}
         is_long_enough = wishes.in_all and sum(map(len, writer.written)) + wishes.per_section >= wishes.in_all
-        if is_long_enough or not reasons.isdisjoint(
-            ("budget_spent", "model_unavailable", "search_unavailable")
-        ):
+        if is_long_enough or not reasons.isdisjoint(CUT_SHORT):
             return []
         found = {section.topic.question: section.findings for section in self._sections}
         for table in writer.answer.tables:

@@ -10,7 +10,6 @@ from search_agent.application.claim_loop import Inquiry
 from search_agent.application.judging import Survey
 from search_agent.application.reading import Reading
 from search_agent.domain.claims import Claim, Plan, Question, whole_claim
-from search_agent.domain.findings import Finding
 from search_agent.domain.pages import Page
 from search_agent.domain.passages import Quote
 from search_agent.domain.research.outline import Topic
@@ -18,7 +17,7 @@ from search_agent.domain.research.rules import relevance, without_facts
 from search_agent.domain.statements import Draft
 from search_agent.domain.text.language import detect_language
 from search_agent.domain.text.terms import terms
-from search_agent.domain.verdicts import Position, Ruling
+from search_agent.domain.verdicts import Ruling, with_conflicts
 from search_agent.ports.errors import MODEL_FAULTS
 
 _OPENING_CHARS = 4000
@@ -92,7 +91,7 @@ class Sections:
         ruling = await bench.loop.settle(claim, inquiry)
         if ruling.verdict != "supported":
             return Section(topic, ruling)
-        return Section(topic, _with_conflicts(ruling, survey.conflicts), survey.drafts, survey.conflicts)
+        return Section(topic, with_conflicts(ruling, survey.conflicts), survey.drafts, survey.conflicts)
 
     def _is_irrelevant(self, claim: Claim, page: Page) -> bool:
         if not self._threshold or any(reading.page is page for reading in self._linked):
@@ -106,17 +105,3 @@ class Sections:
             shares = (relevance(claim, set(terms(text, language)), language) for text in texts)
             self._irrelevant[key] = all(share < self._threshold for share in shares)
         return self._irrelevant[key]
-
-
-def _with_conflicts(ruling: Ruling, conflicts: Sequence[Sequence[Sequence[Quote]]]) -> Ruling:
-    score = ruling.positions[0].findings[0].score
-    sides = tuple(
-        Position(findings=(Finding(quotes=tuple(side), score=score),), votes=(score,), credible=True)
-        for pair in conflicts
-        for side in pair
-    )
-    return (
-        ruling.model_copy(update={"verdict": "disputed", "positions": sides, "confidence": score})
-        if sides
-        else ruling
-    )

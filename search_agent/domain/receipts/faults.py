@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from search_agent.domain.frozen import Frozen
-from search_agent.domain.text.inert import one_line
+from search_agent.domain.text.inert import shortened
 
 FaultKind = Literal["hash", "source", "quote", "reference", "gate", "text", "computation"]
 
@@ -36,4 +36,4 @@ class Audit(Frozen):
 
 
 def shown(text: str) -> str:
-    return f"“{one_line(text[:_SHOWN_CHARS])}{'…' if len(text) > _SHOWN_CHARS else ''}”"
+    return f"“{shortened(text, _SHOWN_CHARS)}”"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from search_agent.domain.research.outline import Length, Outline
 from search_agent.domain.text.terms import fold
 
-# Patterns see folded text: lower case, without accents.
+# Patterns see folded text: lower case, without accents or full-width marks.
 _ORDER = r"(?:^\W*|[,.;:?!] |\b(?:and|then|please|и|e|y) )"
 _HOW_TO = re.compile(r"\W*(?:how (?:do|does|can|to|would|should)|как|como)\b|如何|怎么|怎样")
 _CHART = re.compile(
@@ -19,8 +19,8 @@ _CHART = re.compile(
 )
 _CALCULATION = re.compile(
     rf"{_ORDER}(?:calculate|compute|solve|integrate|differentiate|simplify|factori[sz]e|work out"
-    r"|(?:вычисли|посчитаи|рассчитаи|реши)(?:те)?|calcul[ea]|resolva|resuelve) "
-    r"|(?:^|[，。请并])(?:计算(?!机)|求解)"
+    r"|(?:вычисли|посчитай|рассчитай|реши)(?:те)?|calcul[ea]|resolva|resuelve) "
+    r"|(?:^|[,。请并])(?:计算(?!机)|求解)"
     r"|\d ?(?:[*×÷^]|\*\*| \+ ) ?\(?\d|\d ?% of \W?\d|\b(?:square root|sqrt|factorial)(?: of |\()\d"
 )
 _TABLE = re.compile(
@@ -33,7 +33,7 @@ _REPORT = re.compile(
     r"|^\W*(?:do (?:a |some )?)?deep research\b"
     r"|\b(?:напиши|подготовь|составь)(?:те)? (?:\w+ ){0,2}(?:отчет|доклад|обзор)"
     r"|\b(?:escreva|prepare|elabore|escribe|prepara|elabora) (?:\w+ ){0,3}(?:relatorio|informe)\b"
-    r"|(?:^|[，。请我])(?:写|撰写|生成|整理).{0,30}报告"
+    r"|(?:^|[,。请我])(?:写|撰写|生成|整理).{0,30}报告"
 )
 _WORDS = re.compile(r"(\d[\d,]{1,5})[ -]?(?:words?\b|слов|palavras|palabras)|(\d{2,5}) ?字")
 _LENGTHS: dict[Length, re.Pattern[str]] = {

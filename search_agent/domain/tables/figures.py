@@ -32,7 +32,7 @@ _BETWEEN_CLAUSES = re.compile(
 )
 _YEAR_BEFORE = re.compile(r"\b(?:a|the) year (?:earlier|before|ago)\b|\b(?:previous|prior) year\b")
 _WORDS_BESIDE_A_FIGURE = 3
-# What a float can hold.
+# Far below what a float can hold, so that sums and products still fit.
 _LARGEST = 10**100
 
 

@@ -23,9 +23,11 @@ class Slot(NamedTuple):
     @property
     def sides(self) -> list[Entry]:
         """The entry that speaks for each of the ruling's positions."""
+        leaders = (position.findings[0] for position in self.ruling.positions)
+        # An entry of another period may have the same wording.
         return [
-            next(entry for entry in self.entries if entry.text == position.value)
-            for position in self.ruling.positions
+            max(self.entries, key=lambda one: (one.quotes == led.quotes, one.text == led.value, not one.flag))
+            for led in leaders
         ]
 
 

@@ -41,3 +41,9 @@ def escape_markdown(text: str) -> str:
 
 def unescape_markdown(markdown: str) -> str:
     return _ESCAPED.sub(r"\1", markdown)
+
+
+def shortened(text: str, limit: int) -> str:
+    """One line of at most `limit` characters."""
+    line = one_line(text)
+    return line if len(line) <= limit else f"{line[: limit - 1]}…"

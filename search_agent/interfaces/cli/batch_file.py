@@ -1,7 +1,6 @@
 """The file that a batch writes its results to, which is also all that it remembers between runs."""
 
 import json
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,9 +8,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from search_agent.application.batch import Line, LineId, is_worth_retrying
+from search_agent.adapters.files import replacing
+from search_agent.application.batch import Line, LineId
 from search_agent.domain.result import Result
-from search_agent.interfaces.cli.output import as_json_text
+from search_agent.domain.verdicts import OUTAGES
+from search_agent.interfaces.render.json import as_json_text
 from search_agent.ports.errors import InvalidInput
 
 _OPENING = b'{"id":'
@@ -53,16 +54,10 @@ class BatchFile:
 
     def resume(self, places: Mapping[str, tuple[LineId, int]]) -> None:
         """Take out whatever is to be done again. `places` has each line's id and number under its key."""
-        draft = self._path.with_name(f".{self._path.name}.tmp")
         with self._writing():
             self._path.touch()
-            try:
-                with self._path.open("rb") as earlier, draft.open("wb") as kept:
-                    kept.writelines(self._worth_keeping(earlier, places))
-                shutil.copymode(self._path, draft)
-                draft.replace(self._path)
-            finally:
-                draft.unlink(missing_ok=True)
+            with replacing(self._path) as kept, self._path.open("rb") as earlier:
+                kept.writelines(self._worth_keeping(earlier, places))
 
     def write(self, text: str) -> None:
         with self._writing(), self._path.open("ab") as file:
@@ -73,9 +68,13 @@ class BatchFile:
     ) -> Iterator[bytes]:
         ids = {str(name) for name, _ in places.values()}
         for text in lines:
-            if not (row := self._parsed(text)) or is_worth_retrying(row["status"], row.get("reason")):
+            if not (row := self._parsed(text)):
                 continue
             key = str(row.get("input_hash"))
+            is_ours = key in places or str(row["id"]) in ids
+            # A failure holds nothing, but a stranger's partial answer was paid for.
+            if row["status"] == "failed" or (is_ours and row.get("reason") in OUTAGES):
+                continue
             if key not in places and str(row["id"]) in ids:
                 self.replaced += 1
             elif key not in places:

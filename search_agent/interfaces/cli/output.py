@@ -1,26 +1,18 @@
 """Prints on stdout, or writes to a file."""
 
-import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from search_agent.domain.result import Result
-from search_agent.domain.text.inert import inert_json, one_line
+from search_agent.domain.text.inert import one_line
+from search_agent.interfaces.render.json import as_json_text, json_text
 from search_agent.interfaces.render.lines import Line, as_plain_text
 from search_agent.interfaces.render.markdown import to_markdown
 from search_agent.interfaces.render.terminal import lines_of
 from search_agent.ports.errors import InvalidInput
 
 _MAX_WIDTH = 100
-
-
-def as_json_text(result: Result, *, indent: int | None = None) -> str:
-    return inert_json(result.model_dump_json(indent=indent))
-
-
-def json_text(value: object) -> str:
-    return inert_json(json.dumps(value, indent=2, ensure_ascii=False)) + "\n"
 
 
 def print_json(value: object) -> None:

@@ -87,13 +87,12 @@ def export(
 ) -> int:
     """Write a run as a document, a bibliography, or a receipt that `audit` can test."""
     from search_agent.agent import SearchAgent
-    from search_agent.interfaces.cli.output import deliver, json_text, tell_written
+    from search_agent.interfaces.cli.output import deliver, tell_written
     from search_agent.interfaces.cli.working import do
-    from search_agent.interfaces.export import write_whole
+    from search_agent.interfaces.export import names_a_document, write_whole
+    from search_agent.interfaces.render.json import json_text
 
-    endings = "".join(out.suffixes[-2:]).lower() if out else ""
-    is_named = endings.endswith((".md", ".markdown", ".html", ".htm", ".docx", ".pdf", ".bib", ".csl.json"))
-    if (form or ("" if is_named else "receipt")).lower() != "receipt":
+    if (form or ("" if names_a_document(out) else "receipt")).lower() != "receipt":
         deliver(do(SearchAgent(), lambda agent: agent.runs.result(run_id)), out, form)
         return 0
     text = json_text(do(SearchAgent(), lambda agent: agent.runs.receipt(run_id)))

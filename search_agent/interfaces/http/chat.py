@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from search_agent.domain.claims import Turn
+from search_agent.domain.claims import TURN_CHARS, Turn
 from search_agent.domain.events import Event, Queued, StageStarted, Written
 from search_agent.domain.result import Result
 from search_agent.domain.text.inert import escape_markdown, unescape_markdown
@@ -17,7 +17,6 @@ from search_agent.interfaces.render.markdown import piece_of_message, to_message
 from search_agent.interfaces.render.process import news_of
 from search_agent.ports.errors import InvalidInput
 
-_LONGEST_TURN = 2000
 _THINKING = re.compile(r"\A\s*<(think|details)\b.*?</\1>", re.DOTALL)
 _NOT_SAID = re.compile(r"!\[[^\]\n]{0,300}\]\([^)\s]*\)?|(?<!\\)\[c?\d+\]")
 
@@ -49,7 +48,7 @@ def conversation_in(messages: Sequence[Message]) -> tuple[str, list[Turn]]:
             turns[-1] = turns[-1][0], _what_was_answered(message.text)
     if not turns:
         raise InvalidInput("`messages` has no message of the role `user`.")
-    return turns[-1][0], [Turn(question=asked[:_LONGEST_TURN], answer=said) for asked, said in turns[:-1]]
+    return turns[-1][0], [Turn(question=asked[:TURN_CHARS], answer=said) for asked, said in turns[:-1]]
 
 
 async def deltas_of(job: Job) -> AsyncIterator[Delta]:
@@ -80,4 +79,4 @@ def _what_was_answered(message: str) -> str:
     """Without the reasoning, images, markers and source list that one of our own answers has."""
     blocks = _NOT_SAID.sub("", _THINKING.sub("", message)).strip().split("\n\n")
     said = next((block for block in blocks if block.strip() and not block.startswith("#")), "")
-    return " ".join(unescape_markdown(said[:_LONGEST_TURN]).split())
+    return " ".join(unescape_markdown(said[:TURN_CHARS]).split())

@@ -1,6 +1,7 @@
 """Serves a code runner over HTTP. docs/computing.md describes the protocol."""
 
 import asyncio
+import os
 import socket
 import threading
 import time
@@ -31,6 +32,8 @@ class RunnerServer(ThreadingHTTPServer):
     """It listens once it is built. Programs run on `loop`, which another thread must keep running."""
 
     request_queue_size = 64
+    # On Windows it would let a second runner take the port.
+    allow_reuse_address = os.name != "nt"
 
     def __init__(
         self,

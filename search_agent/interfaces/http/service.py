@@ -11,10 +11,10 @@ from fastapi import Depends, Request
 
 from search_agent.adapters.store.uploads import Uploads
 from search_agent.agent import SearchAgent
-from search_agent.domain.claims import Turn
+from search_agent.domain.claims import TURN_CHARS, Turn
 from search_agent.domain.events import EventSink
 from search_agent.domain.result import Result
-from search_agent.domain.runs import SavedRun
+from search_agent.domain.runs import SUBJECT_CHARS, SavedRun
 from search_agent.domain.text.inert import encodable, one_line
 from search_agent.interfaces.house_rules import HouseRules, Limits
 from search_agent.interfaces.http.jobs import Job, Jobs
@@ -37,8 +37,6 @@ _TASK_OF_FIELD = {
     **dict.fromkeys(("file", "cited", "text_date"), "check"),
 }
 _REMEMBERED_TURNS = 20
-_SUBJECT_CHARS = 200
-_TURN_CHARS = 2000
 _PLACES = {"backend", "urls", "uploads", "server_docs"}
 
 
@@ -159,7 +157,7 @@ class Service:
 
     def _sources_of(self, run: SavedRun) -> Sources | None:
         docs = set(map(Path, run.order.options.get("docs", ())))
-        uploads = {path for path in docs if path.parent == self.agent.container.settings().uploads_folder}
+        uploads = set(filter(self.agent.container.settings().is_upload, docs))
         if docs - uploads - {*self.rules.docs, *(path.absolute() for path in self.rules.docs)}:
             return None
         names = sorted(path.name for path in uploads)
@@ -178,7 +176,7 @@ def _following(asked: Sourced, earlier: Sources | None) -> Sourced:
 
 def _turn(run_id: str, query: str, result: Result | None) -> Turn:
     turn = turn_of(result) if result else Turn(question=encodable(query), run_id=run_id)
-    return Turn(question=turn.question[:_TURN_CHARS], answer=turn.answer[:_TURN_CHARS], run_id=run_id)
+    return Turn(question=turn.question[:TURN_CHARS], answer=turn.answer[:TURN_CHARS], run_id=run_id)
 
 
 def _fields_of_its_task(asked: RunRequest) -> dict[str, Any]:
@@ -197,7 +195,7 @@ def _line_of(job: Job) -> RunLine:
     state = (
         "ended" if job.result else "interrupted" if job.is_over else "queued" if job.is_queued else "running"
     )
-    subject = one_line(job.query[:_SUBJECT_CHARS])
+    subject = one_line(job.query[:SUBJECT_CHARS])
     return RunLine(id=job.run_id, task=job.task, subject=subject, started=job.started, state=state, **ending)
 
 

@@ -21,7 +21,7 @@ from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
 from search_agent.domain.tables.charts import Plot, Series, plot_of
 from search_agent.domain.tables.model import Chart, Column, DataTable
-from search_agent.domain.text.inert import one_line
+from search_agent.domain.text.inert import one_line, shortened
 from search_agent.interfaces.render.fonts import noto_cjk
 
 _SCALES = {"trillion": 1e12, "billion": 1e9, "million": 1e6}
@@ -180,11 +180,6 @@ def _formatter(language: str) -> FuncFormatter:
     return FuncFormatter(lambda value, _: _number(round(value, 12), language))
 
 
-def _short(label: str) -> str:
-    label = one_line(label)
-    return label if len(label) <= _LABEL_CHARS else f"{label[: _LABEL_CHARS - 1]}…"
-
-
 def _legend(axes: Axes, drawn: Sequence[Any], series: Sequence[Series]) -> None:
     if len(series) > 1:
         names = [_short(one.name) for one in series]
@@ -202,3 +197,7 @@ def _notes(chart: Chart, table: DataTable, result: Result | Written) -> str:
     return "\n".join(
         textwrap.fill(one_line(line), _NOTE_CHARS, max_lines=3, placeholder=" …") for line in lines
     )
+
+
+def _short(label: str) -> str:
+    return shortened(label, _LABEL_CHARS)

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 from search_agent.domain.layout import Words, parts_of
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
-from search_agent.domain.text.inert import one_line, printable
-from search_agent.domain.urls import is_web_url
+from search_agent.domain.text.inert import one_line, printable, shortened
+from search_agent.domain.urls import safe_link
 from search_agent.interfaces.render.assets import image_names, images_of
 from search_agent.interfaces.render.sources import (
     cited_sources,
@@ -38,12 +38,11 @@ class Block(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(f"{one.text} {one.markers}".strip() for one in self.words)
+        return " ".join(one.marked for one in self.words)
 
 
 def title_of(result: Result) -> str:
-    title = one_line(result.title or result.query)
-    return title if result.title or len(title) <= _TITLE_CHARS else f"{title[: _TITLE_CHARS - 1]}…"
+    return one_line(result.title) or shortened(result.query, _TITLE_CHARS)
 
 
 def blocks_of(result: Result) -> Iterator[Block]:
@@ -68,11 +67,6 @@ def blocks_of(result: Result) -> Iterator[Block]:
         yield _said("heading", phrase("searches_made", language), level=2)
         yield from (_said("small", describe_search(one, language)) for one in result.searches)
     yield _said("small", summary_line(result), level=1)
-
-
-def safe_link(link: str) -> str:
-    """A plugin's page may have any address, and some of those are programs."""
-    return link if is_web_url(link) or link.startswith("file:///") else ""
 
 
 def _computations(result: Result, images: dict[str, bytes]) -> Iterator[Block]:

@@ -9,8 +9,9 @@ from itertools import groupby
 from search_agent.domain.layout import Words
 from search_agent.domain.result import Evidence, Result
 from search_agent.domain.text.inert import one_line
+from search_agent.domain.urls import safe_link
 from search_agent.interfaces.render.assets import as_data_url
-from search_agent.interfaces.render.document import Block, blocks_of, safe_link, title_of
+from search_agent.interfaces.render.document import Block, blocks_of, title_of
 from search_agent.interfaces.render.sources import cited_quote, describe_source
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

@@ -8,6 +8,7 @@ from search_agent.domain.events import Written
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
 from search_agent.domain.text.inert import escape_markdown, printable
+from search_agent.domain.urls import safe_link
 from search_agent.interfaces.render.assets import as_data_url, charts_of, image_names, images_of
 from search_agent.interfaces.render.sources import (
     cited_sources,
@@ -94,4 +95,4 @@ def _sources(result: Result) -> Iterator[str]:
 
 
 def _link(text: str, url: str) -> str:
-    return f"[{escape_markdown(text)}](<{url}>)"
+    return f"[{escape_markdown(text)}](<{url}>)" if safe_link(url) else escape_markdown(text)

@@ -117,5 +117,5 @@ def _table(pdf: FPDF, rows: Sequence[Sequence[Words]]) -> None:
     header = FontFace(emphasis="B", fill_color=_WASH)
     with pdf.table(line_height=points * _LINE_MM_A_POINT, headings_style=header, **style) as table:
         for row in rows:
-            table.row([f"{one.text} {one.markers}".strip() for one in row])
+            table.row([one.marked for one in row])
     pdf.ln(4)

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from search_agent.domain.events import Event
 from search_agent.domain.runs import RunSummary, SavedRun
-from search_agent.domain.text.inert import one_line, printable
+from search_agent.domain.text.inert import one_line, printable, shortened
 from search_agent.interfaces.render.lines import Line
 from search_agent.interfaces.render.process import details_of
 
@@ -17,7 +17,7 @@ _SUBJECT_CHARS = 70
 
 def listing_lines(runs: Sequence[RunSummary]) -> Iterator[Line]:
     rows = [("ID", "COMMAND", "STATUS", "SUBJECT")]
-    rows += ((run.id, _command(run), _state(run), _shortened(run.subject)) for run in runs)
+    rows += ((run.id, _command(run), _state(run), shortened(run.subject, _SUBJECT_CHARS)) for run in runs)
     widths = [max(len(row[column]) for row in rows) for column in range(3)]
     for number, row in enumerate(rows):
         text = "  ".join(cell.ljust(width) for cell, width in zip(row, (*widths, 0), strict=True))
@@ -29,7 +29,9 @@ def heading_lines(run: SavedRun, events: Sequence[Mapping[str, Any]]) -> Iterato
         one_line(f"{run.id} · {run.started:%Y-%m-%d %H:%M %z} · {_command(run)} · {_state(run)}"), "dim"
     )
     if run.task == "ask" or not run.result:
-        yield Line(one_line(run.order.text) if run.task == "ask" else _shortened(run.subject), "bold")
+        yield Line(
+            one_line(run.order.text) if run.task == "ask" else shortened(run.subject, _SUBJECT_CHARS), "bold"
+        )
     yield from (Line(printable(text.replace("\n", " ")), "dim") for text in _steps(events))
     for warning in run.result.warnings if run.result else ():
         yield Line(f"Warning: {one_line(warning)}", "yellow")
@@ -61,7 +63,3 @@ def _state(run: RunSummary) -> str:
     is_check = _command(run) == "check" and run.status != "failed"
     status = "checked" if is_check else str(run.status)
     return f"{status}, resumable" if run.resumable else status
-
-
-def _shortened(text: str) -> str:
-    return one_line(text if len(text) <= _SUBJECT_CHARS else f"{text[: _SUBJECT_CHARS - 1]}…")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from search_agent.domain.layout import Words, parts_of
+from search_agent.domain.layout import OPENERS, Words, parts_of
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
-from search_agent.domain.text.inert import one_line, printable
+from search_agent.domain.text.inert import one_line, printable, shortened
 from search_agent.interfaces.render.assets import image_names
 from search_agent.interfaces.render.checks import check_lines
 from search_agent.interfaces.render.lines import Line
@@ -18,7 +18,6 @@ from search_agent.interfaces.render.sources import (
 )
 
 _LEAD_CHARS = 400
-_OPENERS = {"item": "- ", "quote": "> "}
 _STYLES = {"heading": "bold underline", "quote": "italic"}
 
 
@@ -43,7 +42,7 @@ def _answer(result: Result) -> Iterator[Line]:
     for part in parts_of(result):
         if earlier and not earlier == part.kind == "item":
             yield Line()
-        earlier, text = part.kind, " ".join(map(_with_markers, part.words))
+        earlier, text = part.kind, " ".join(one.marked for one in part.words)
         if part.kind == "table":
             yield from _table(part.rows)
         elif part.kind == "chart":
@@ -52,17 +51,13 @@ def _answer(result: Result) -> Iterator[Line]:
             yield Line(f"{part.name} {text}", spans=((0, len(part.name), "yellow"),))
         else:
             style = _STYLES.get(part.kind, plain) if result.statements else plain
-            yield Line(_OPENERS.get(part.kind, "") + text, style)
-
-
-def _with_markers(words: Words) -> str:
-    return f"{words.text} {words.markers}".strip()
+            yield Line(OPENERS.get(part.kind, "") + text, style)
 
 
 def _table(rows: Sequence[Sequence[Words]]) -> Iterator[Line]:
     from rich.cells import cell_len
 
-    texts = [list(map(_with_markers, row)) for row in rows]
+    texts = [[one.marked for one in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     for number, row in enumerate(texts):
         cells = (text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
@@ -102,7 +97,6 @@ def _leads(result: Result) -> Iterator[Line]:
         yield Line()
         yield Line(phrase("leads", result.language), "bold")
     for lead in result.leads:
-        text = one_line(lead.text)
         yield Line(f"- {lead_title(lead, result.language)}", "cyan")
-        yield Line(f"“{text[:_LEAD_CHARS]}{'…' if len(text) > _LEAD_CHARS else ''}”", "italic", indent=4)
+        yield Line(f"“{shortened(lead.text, _LEAD_CHARS)}”", "italic", indent=4)
         yield Line(lead.link, "blue", indent=4, is_link=True)

@@ -46,7 +46,7 @@ def find_browsers(configured: Path | None, platform: str = sys.platform) -> list
 def named_browser(configured: Path) -> Path:
     """FETCH_BROWSER_PATH may be a program, a command on PATH or a macOS application."""
     path = configured.expanduser()
-    program = shutil.which(_inside(path) if path.suffix == ".app" else path)
+    program = shutil.which(str(_inside(path) if path.suffix == ".app" else path))
     if not program:
         raise InvalidInput(f"FETCH_BROWSER_PATH: {str(configured)!r} is not a program that can be run")
     return Path(program).absolute()

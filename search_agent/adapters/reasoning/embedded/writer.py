@@ -8,11 +8,12 @@ from search_agent.adapters.threads import run_detached
 from search_agent.domain.claims import Question
 from search_agent.domain.gate import Objection
 from search_agent.domain.independence import is_copy
-from search_agent.domain.passages import Passage, Quote, Span, by_page
+from search_agent.domain.passages import Passage, Quote, by_page
 from search_agent.domain.research.rules import conflicts_among
 from search_agent.domain.selection import overview
 from search_agent.domain.statements import Brief, Draft, Manuscript
 from search_agent.domain.text.function_words import word_set
+from search_agent.domain.text.sentences import Span
 from search_agent.domain.text.terms import keywords
 from search_agent.domain.wording import names_a_subject
 from search_agent.tuning import Tuning

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 from search_agent.adapters.reasoning.llm.asking import Asker, Step, whole
 from search_agent.adapters.reasoning.llm.exhibits import PassageMessage, plain
 from search_agent.adapters.reasoning.llm.leniency import Number, Numbers, Reply, Text, Texts, as_list, one_of
-from search_agent.adapters.reasoning.llm.researcher import request_lines
+from search_agent.adapters.reasoning.llm.request import request_lines
 from search_agent.domain.claims import Claim, Question
 from search_agent.domain.computing import Data
 from search_agent.domain.findings import Assessment, Finding

@@ -27,6 +27,7 @@ def llm_engine(
     """`thinker` asks a second model, which plans and evaluates a report."""
     return Engine(
         name="llm",
+        pays_for_calls=True,
         model=name,
         planner=LlmPlanner(asker, RulePlanner(tuning), emit, tuning),
         judge=LlmJudge(asker, emit, tuning),

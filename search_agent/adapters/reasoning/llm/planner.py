@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from search_agent.adapters.reasoning.llm.asking import Asker, Step
+from search_agent.adapters.reasoning.llm.request import request_lines
 from search_agent.adapters.reasoning.llm.schemas import ClaimReply, DatesReply, FollowUpPlanReply, PlanReply
 from search_agent.domain.claims import Claim, Plan, Question, whole_claim
 from search_agent.domain.events import EventSink, Warned
-from search_agent.domain.text.inert import one_line
-from search_agent.domain.text.language import base_language, detect_language, language_name
+from search_agent.domain.text.language import base_language, detect_language
 from search_agent.domain.text.relative_dates import Period
 from search_agent.domain.urls import without_links
 from search_agent.ports.errors import BudgetSpent, PromptTooLong, UnusableReply
@@ -17,8 +17,7 @@ from search_agent.ports.reasoning import Planner
 from search_agent.tuning import Tuning
 
 _MAX_QUERIES = 5
-_MAX_QUERY_CHARS = 200
-_MAX_CONTEXT_CHARS = 300
+MAX_QUERY_CHARS = 200
 
 
 class LlmPlanner:
@@ -63,12 +62,17 @@ class LlmPlanner:
             max_tokens=self._tuning.claim_decompose_max_tokens,
         )
         try:
-            reply = await self._asker.ask(step, lambda _: _message(question))
+            reply = await self._asker.ask(
+                step, lambda _: request_lines(question, "Question", question.history)
+            )
         except (BudgetSpent, PromptTooLong, UnusableReply) as error:
             self._emit(Warned(message=f"Rules planned the search in place of the model. {error}"))
             return await self._fallback.plan(question)
         whole = await self._whole(question, reply)
-        parts = _parts(whole, reply.claims)[: self._tuning.max_claims] if reply.intent == "factual" else []
+        parts = _parts(whole, reply.claims) if reply.intent == "factual" else []
+        if len(parts) > self._tuning.max_claims:
+            # To leave some out would answer another question.
+            return Plan(intent="synthesis", whole=whole)
         return Plan(intent=reply.intent, whole=whole, parts=tuple(parts) if len(parts) > 1 else ())
 
     async def _whole(self, question: Question, reply: PlanReply) -> Claim:
@@ -90,22 +94,8 @@ class LlmPlanner:
         )
 
 
-def _message(question: Question) -> str:
-    lines = [f"Today: {question.today}"]
-    for turn in question.history:
-        lines += [f"Earlier question: {_brief(turn.question)}", f"Its answer: {_brief(turn.answer)}"]
-    lines += [f"Page that the user gave: {_brief(title)}" for title in question.linked_titles[:3]]
-    if question.search_language:
-        lines.append(f"Write the queries in {language_name(question.search_language)}.")
-    return "\n".join([*lines, f"Question: {question.text}"])
-
-
-def _brief(text: str) -> str:
-    return one_line(text)[:_MAX_CONTEXT_CHARS]
-
-
 def plain_queries(queries: Sequence[str]) -> tuple[str, ...]:
-    plain = (without_links(query)[:_MAX_QUERY_CHARS] for query in queries)
+    plain = (without_links(query)[:MAX_QUERY_CHARS] for query in queries)
     return tuple(dict.fromkeys(filter(None, plain)))[:_MAX_QUERIES]
 
 

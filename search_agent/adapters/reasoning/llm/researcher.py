@@ -10,6 +10,7 @@ from search_agent.adapters.reasoning.llm.asking import Asker, Step, whole
 from search_agent.adapters.reasoning.llm.exhibits import plain
 from search_agent.adapters.reasoning.llm.leniency import Flag, Reply, Text, Texts, as_list, as_objects, one_of
 from search_agent.adapters.reasoning.llm.planner import plain_queries
+from search_agent.adapters.reasoning.llm.request import request_lines
 from search_agent.adapters.reasoning.llm.schemas import RewriteReply, StatementReply
 from search_agent.domain.claims import Question
 from search_agent.domain.events import EventSink, Warned
@@ -191,14 +192,6 @@ class LlmResearcher:
 
     def _system(self, name: str, question: Question, count: int) -> str:
         return self._asker.prompts(name, language=language_name(question.answer_language), count=count)
-
-
-def request_lines(question: Question) -> str:
-    lines = [f"Today: {question.today}"]
-    lines += [f"Page that the user gave: {plain(title)[:200]}" for title in question.linked_titles[:3]]
-    if question.search_language:
-        lines.append(f"Write the queries in {language_name(question.search_language)}.")
-    return "\n".join([*lines, f"Request: {question.text}"])
 
 
 def _topic(question: str, reply: _Heading, route: Route) -> Topic:

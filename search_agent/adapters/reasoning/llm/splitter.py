@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from search_agent.adapters.reasoning.llm.asking import Asker, Step, whole
 from search_agent.adapters.reasoning.llm.exhibits import plain
+from search_agent.adapters.reasoning.llm.planner import MAX_QUERY_CHARS
 from search_agent.adapters.reasoning.llm.schemas import SplitReply
-from search_agent.application.batch import each_at_once
+from search_agent.application.at_once import each_at_once
 from search_agent.domain.checking.assertions import Assertion, Dissection, is_faithful
 from search_agent.domain.checking.documents import Document, Sentence
 from search_agent.domain.checking.opinions import has_figures
@@ -22,7 +23,6 @@ _SENTENCE_OVERHEAD_TOKENS = 8
 _EARLIER_SENTENCES = 3
 _EARLIER_CHARS = 700
 _MOST_CLAIMS = 8
-_MAX_QUERY_CHARS = 200
 
 
 class LlmSplitter:
@@ -109,7 +109,7 @@ def _dissection(
             text=claim.text,
             speaker=claim.speaker if claim.speaker.lower() in claim.text.lower() else "",
             said=claim.said if claim.speaker and claim.speaker.lower() in claim.text.lower() else "",
-            query=without_links(claim.query)[:_MAX_QUERY_CHARS],
+            query=without_links(claim.query)[:MAX_QUERY_CHARS],
         )
         for claim in reply.claims
         if number == claim.sentence and claim.text

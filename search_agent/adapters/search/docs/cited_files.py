@@ -25,7 +25,10 @@ class CitedFiles:
         return ()
 
     async def fetch(self, url: str) -> Page:
-        return await asyncio.to_thread(self._read, Path(url2pathname(urlsplit(url).path)))
+        parts = urlsplit(url)
+        # A Windows share has its server in the place of the host.
+        path = f"//{parts.netloc}{parts.path}" if parts.netloc else parts.path
+        return await asyncio.to_thread(self._read, Path(url2pathname(path)))
 
     def _read(self, path: Path) -> Page:
         reading = read_file(Request(str(path), self._clock(), self._max_chars))

@@ -71,7 +71,7 @@ def _resolved(path: str | os.PathLike[str]) -> Path:
 
 
 def _stamp(status: os.stat_result) -> str:
-    # Copying tools restore the modification time, but cannot restore the change time.
+    # Copying tools restore the modification time, but not the change time, which Windows lacks.
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
