@@ -89,13 +89,13 @@ class SearchAgent:
         self, question: str, *, on_event: EventSink | None = None, **options: Unpack[RunOptions]
     ) -> Result:
         """`on_event` hears of each step as it happens, and may be called from any thread."""
-        return await self._carry_out(self._clerk.question("ask", question, options), on_event)
+        return await self._carry_out(await self._clerk.question("ask", question, options), on_event)
 
     async def research(
         self, question: str, *, on_event: EventSink | None = None, **options: Unpack[ResearchOptions]
     ) -> Result:
         """A long report. `on_event` hears each statement, as `Stated`, once it has passed the gate."""
-        return await self._carry_out(self._clerk.question("research", question, options), on_event)
+        return await self._carry_out(await self._clerk.question("research", question, options), on_event)
 
     async def plan(
         self, question: str, *, on_event: EventSink | None = None, **options: Unpack[ResearchOptions]
@@ -105,14 +105,14 @@ class SearchAgent:
         It is no run, so a model that fails raises `SearchAgentError`.
         """
         return await plan_report(
-            self._container, self._clerk.question("research", question, options), on_event
+            self._container, await self._clerk.question("research", question, options), on_event
         )
 
     async def judge(
         self, claim: str, *, on_event: EventSink | None = None, **options: Unpack[RunOptions]
     ) -> Result:
         """Judge an assertion whole. The verdict is that of the result's one claim."""
-        return await self._carry_out(self._clerk.question("judge", claim, options), on_event)
+        return await self._carry_out(await self._clerk.question("judge", claim, options), on_event)
 
     async def check(
         self,

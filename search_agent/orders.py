@@ -1,7 +1,8 @@
 """Turns what a caller gives into an `Order`, which has no key in it and can be stored and given again."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from search_agent.application.containment import masked_input
 from search_agent.container import Container
 from search_agent.domain.checking.documents import Document
+from search_agent.domain.result import Result
 from search_agent.domain.runs import Order, SavedRun, Task
 from search_agent.domain.text.inert import encodable
 from search_agent.options import (
@@ -20,10 +22,11 @@ from search_agent.options import (
     RunOptions,
     check_options,
 )
-from search_agent.ports.errors import InvalidInput
+from search_agent.ports.errors import InvalidInput, NotFound, StoreUnavailable
 
 # What was not enough once would only stop the run again. A limit on money is never lifted unasked.
 _LIFTED_WHEN_SPENT = ("max_searches", "max_tokens", "max_seconds")
+_SOURCES = ("docs", "urls", "backend")
 
 
 class Clerk:
@@ -33,11 +36,26 @@ class Clerk:
         self._container = container
         self._agent = agent
 
-    def question(self, task: Task, text: str, options: Mapping[str, Any]) -> Order:
+    async def question(self, task: Task, text: str, options: Mapping[str, Any]) -> Order:
         if not isinstance(text, str):
             raise InvalidInput(f"The question must be text, not {type(text).__name__}.")
         _refuse_others(options, ResearchOptions if task == "research" else RunOptions)
-        return self._order(task, self._mask(text), options)
+        return self._order(task, self._mask(text), {**options, **await self._earlier_sources(options)})
+
+    async def _earlier_sources(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """A follow-up that names no source keeps them, so that talk of private files stays off the web."""
+        history = options.get("history")
+        last = history[-1] if isinstance(history, Sequence) and history else None
+        if not isinstance(last, Result) or any(options.get(name) for name in _SOURCES):
+            return {}
+        with suppress(NotFound, StoreUnavailable):
+            if last.saved:
+                earlier = (await self._container.archive().get(last.run_id)).order.options
+                return {name: earlier[name] for name in _SOURCES if name in earlier}
+        urls = [*(one.url for one in last.sources), *(one.url for one in last.leads)]
+        if any(url.startswith("file:") for url in urls):
+            raise InvalidInput("The earlier run read your files and is not stored; give its `docs` again.")
+        return {}
 
     async def text(
         self, text: str | bytes | None, file: PathLike | None, options: Mapping[str, Any]

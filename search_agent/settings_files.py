@@ -14,6 +14,7 @@ from dotenv.parser import parse_stream
 from search_agent.domain.text.charsets import charset_of
 from search_agent.ports.errors import InvalidInput
 
+_LARGEST_MB = 1
 _NAME_OF_A_LINE = re.compile(r"\s*(?:(?:export|setx?) +|\$env:)?(\w+)", re.IGNORECASE)
 
 
@@ -58,11 +59,17 @@ def read_config_file(path: Path) -> Layer:
         raise InvalidInput(
             f"{path} is not valid TOML: {error}. Write each setting as name = 'value'."
         ) from None
+    except RecursionError:
+        raise InvalidInput(f"{path} is nested too deeply. Write each setting as name = 'value'.") from None
 
 
 def _text_of(path: Path) -> str:
     try:
-        content = path.read_bytes() if path.is_file() else b""
+        if not path.is_file():
+            return ""
+        if path.stat().st_size > _LARGEST_MB * 1_000_000:
+            raise InvalidInput(f"{path} is larger than {_LARGEST_MB} MB; leave only settings in it.")
+        content = path.read_bytes()
     except OSError as error:
         raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from None
     return content.decode(charset_of(content), "replace")

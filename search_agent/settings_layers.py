@@ -160,7 +160,8 @@ class SettingsLayers:
             missing = [
                 "_".join(map(str, one["loc"])).upper() for one in error.errors() if one["type"] == "missing"
             ]
-            return f"{' and '.join(missing)} {'is' if len(missing) == 1 else 'are'} not set."
+            verb = "is" if len(missing) == 1 else "are"
+            return f"{' and '.join(missing)} {verb} not set, in the environment or in .env."
         if problem["type"] == "extra_forbidden":
             return f"{place} is not a setting.{_suggestion(path, _names(group))}"
         reason = re.sub(r"^Value error, |, unable to .*", "", problem["msg"])
@@ -219,5 +220,6 @@ def _descendants(group: type[SettingsGroup]) -> Iterator[type[SettingsGroup]]:
 def _suggestion(name: str, known: Collection[str], likeness: float = _MISSPELT) -> str:
     if name.startswith("profile_") and "profiles" in known and likeness == _MISSPELT:
         return " A profile is a table named [profiles.NAME], with an s."
-    close = get_close_matches(name, sorted(known), 1, likeness)
+    slips = [other for other in (f"{name}_name", name.removesuffix("_name")) if other in known]
+    close = slips or get_close_matches(name, sorted(known), 1, likeness)
     return f" Did you mean {close[0].upper()}?" if close else ""

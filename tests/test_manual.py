@@ -1,7 +1,5 @@
 """The README and docs/ say what is so: their examples run, and their links lead somewhere."""
 
-import ast
-import asyncio
 import inspect
 import re
 import shlex
@@ -103,9 +101,7 @@ def test_a_command_runs(reader, line):
     "code", [body for _, body in blocks("python")], ids=lambda body: body.split("(")[0][-20:]
 )
 def test_a_program_runs(reader, code, capsys):
-    program = compile(code, "example", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-    if waiting := eval(program, {"search_agent": search_agent}):
-        asyncio.run(waiting)
+    exec(code, {})
     assert capsys.readouterr().out.startswith(("Warsaw ", "True\n"))
 
 

@@ -115,3 +115,11 @@ def test_only_a_near_miss_in_the_environment_is_worth_a_warning(monkeypatch):
         monkeypatch.setenv(name, "x")
     (warning,) = SettingsLayers({}).check_names()
     assert warning == "OLLAMA_MODLE_NAME is not a setting. Did you mean OLLAMA_MODEL_NAME?"
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"), [("OLLAMA_MODEL", "OLLAMA_MODEL_NAME"), ("LLM_MODEL_NAME", "LLM_MODEL")]
+)
+def test_a_name_too_many_or_too_few_gets_a_suggestion(monkeypatch, slip, meant):
+    monkeypatch.setenv(slip, "qwen3:8b")
+    assert f"{slip} is not a setting. Did you mean {meant}?" in SettingsLayers({}).check_names()

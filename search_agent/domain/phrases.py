@@ -210,6 +210,13 @@ _PHRASES = REPORT_PHRASES | {
     ),
     "engine": ("engine", "движок", "motor", "motor", "引擎"),
     "confidence": ("confidence", "уверенность", "confiança", "confianza", "置信度"),
+    "low_confidence": (
+        "low: read the quote",
+        "низкая: прочтите цитату",
+        "baixa: leia a citação",
+        "baja: lea la cita",
+        "较低，请阅读引文",
+    ),
     "searches": ("searches", "запросов", "buscas", "búsquedas", "搜索"),
     "pages": ("pages", "страниц", "páginas", "páginas", "页面"),
     "tokens": ("tokens", "токенов", "tokens", "tokens", "词元"),

@@ -87,7 +87,7 @@ async def test_every_run_names_the_files_that_it_cannot_search(folder, open_docs
         f"Skipped {folder / 'locked.pdf'}: the PDF is protected by a password.",
         f"Only the first 100 characters of {folder / 'long.txt'} are searched; raise EXTRACT_MAX_CHARS for"
         " the rest.",
-        "Some files are not searched (1 .odt); save them as DOCX, XLSX or PDF.",
+        f"Some files are not searched ({folder / 'plan.odt'}); save them as DOCX, XLSX or PDF.",
     ]
     assert await prepare(open_docs(max_chars=100)) == (4, warnings)
     assert await prepare(open_docs(max_chars=100)) == (0, warnings)

@@ -177,7 +177,7 @@ def test_no_network_says_what_to_do(refusal, listening):
         if listening:
             port.listen()
         message = refusal(f"http://127.0.0.1:{port.getsockname()[1]}", timeout=0.2)
-    assert "cannot be reached; connect once, or name a folder" in message
+    assert "cannot be reached; connect once and run `search-agent doctor --download`" in message
 
 
 def test_offline_mode_is_obeyed(hub, refusal, monkeypatch):

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from search_agent.adapters.extract.document import extract_document, extract_page
+from search_agent.adapters.extract.metadata import labelled_date
 from search_agent.ports.errors import PageUnreadable
 
 NOW = datetime(2025, 3, 1, tzinfo=UTC)
@@ -179,3 +180,19 @@ def test_any_input_gives_clean_lines_and_true_offsets(source, name, max_chars):
     for start in [each.start for each in (*page.headings, *page.tables)]:
         assert start == 0 or page.text[start - 1] == "\n"
     assert all(table.start < table.end <= len(page.text) for table in page.tables)
+
+
+@pytest.mark.parametrize(
+    ("line", "day"),
+    [
+        ("Last updated 3 March 2024.", "2024-03-03"),
+        ("Date: 2024-03-17", "2024-03-17"),
+        ("Опубликовано: 7 октября 2024", "2024-10-07"),
+        ("Date: 01/02/2024", None),
+        ("Published in 1965, it won a prize.", None),
+        ("Data 2024", None),
+    ],
+)
+def test_a_file_may_state_its_date(line, day):
+    found = labelled_date(f"Handbook\n{line}\nText.", date(2025, 1, 1))
+    assert (found and str(found)) == day

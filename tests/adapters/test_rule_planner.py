@@ -54,6 +54,8 @@ async def test_the_intent_follows_the_wording(question, intent):
         ("Who wrote Dune?", "Frank Herbert", "Where was he born?", "Where was Frank Herbert born?"),
         ("Who wrote Dune?", "Frank Herbert", "When was it published?", "When was Dune published?"),
         ("What is the capital of Peru?", "Lima", "What about Chile?", "What is the capital of Chile?"),
+        ("What is Marketing's Q2 budget?", "£9", "What about Sales?", "What is Sales's Q2 budget?"),
+        ("What is Marketing's Q2 budget?", "£9", "And Q3?", "What is Marketing's Q3 budget?"),
         ("Who won the cup in 2018?", "France", "And in 2022?", "Who won the cup in 2022?"),
         ("Who wrote Dune?", "Frank Herbert", "How high is Everest?", "How high is Everest?"),
     ],

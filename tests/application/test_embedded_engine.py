@@ -164,3 +164,21 @@ def test_a_report_is_an_organised_digest_that_says_so_and_repeats_nothing():
     assert "digest of quotes" in result.text and body.count(tolls) == 1
     assert {one.block for one in result.statements} == {"quote", "heading"}
     assert result.status == "disputed" and "1931" in result.text.partition("## Disagreements")[2]
+
+
+def test_the_right_names_alone_do_not_outweigh_a_denial():
+    docs = folder(
+        "# Project Heron: steering meeting minutes\n\nAttendees: Ana Silva (chair), Tom Berg, Eva Ross\n\n"
+        "## Decisions\n\nAna Silva leads Project Heron.\n\n"
+        "## Actions\n\n| Action | Owner |\n|---|---|\n| Finish the security audit | Tom Berg |"
+    )
+    assert check("Project Heron is led by Tom Berg.", docs=docs).claims[0].verdict == "contradicted"
+
+
+def test_a_report_quotes_the_list_under_a_heading_that_names_its_topic():
+    docs = folder(
+        "# Handbook\n\n## Leave\n\nThe policy gives all staff 27 days of paid leave a year.\n\n"
+        "## Expenses\n\n- Meals: up to £35 per day\n- Mileage: 45p per mile"
+    )
+    quotes = [one.quote for one in research("The expenses policy", docs=docs).evidence]
+    assert quotes == ["Meals: up to £35 per day", "Mileage: 45p per mile"]

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -168,3 +169,27 @@ def test_a_malformed_proxy_is_a_wrong_setting(cli, question):
     ran = cli("ask", question)
     assert (ran.code, ran.out) == (2, "")
     assert ran.err.endswith("search-agent: HTTP_PROXY, HTTPS_PROXY or ALL_PROXY is not the URL of a proxy\n")
+
+
+@pytest.mark.parametrize("command", ["ask", "research", "check"])
+def test_a_second_path_after_docs_does_not_become_part_of_the_text(cli, command):
+    for name in ("a.md", "b.md"):
+        Path(name).write_text("Curie was born in Warsaw.")
+    assert cli(command, "--docs", "a.md", "b.md", WHERE_BORN).is_refusal("b.md is a path")
+
+
+def test_a_wrong_option_points_to_its_commands_help(cli):
+    assert cli("ask", "-o", "a.md").is_refusal("-o. See search-agent ask --help.")
+
+
+def test_a_conversation_tells_how_it_read_a_follow_up(cli):
+    cli.with_model(plan={"question": WHERE_BORN})
+    ran = cli(typed=f"{WHERE_BORN}\nWhere, again?\n/exit\n")
+    assert (ran.err.count(f"Understood as: {WHERE_BORN}"), ran.out.count("answered")) == (1, 2)
+
+
+def test_a_shaky_answer_from_a_row_says_so_and_shows_its_columns(cli):
+    Path("born.csv").write_text("Name,Born in\nMarie Curie,Warsaw\nCarl Sagan,Brooklyn")
+    cli.with_model(judge=finds("Warsaw", "Warsaw", score=0.55))
+    out = cli("ask", "--docs", "born.csv", WHERE_BORN).out
+    assert ("Name | Born in\n> Marie Curie | Warsaw" in out, "(low: read the quote)" in out) == (True, True)

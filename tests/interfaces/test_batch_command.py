@@ -103,3 +103,12 @@ def test_another_inputs_partial_answer_is_left_alone(cli):
     Path("out.jsonl").write_text(json.dumps(other))
     write({"id": "a", "query": WHERE_BORN})
     assert (cli(*BATCH).code, results()["other"]) == (0, other)
+
+
+def test_a_plain_list_of_questions(cli):
+    Path("in.txt").write_text(f"{WHERE_BORN}\n\n")
+    assert cli("batch", "in.txt", "--out", "out.csv").is_refusal("JSON Lines")
+    assert (cli("batch", "in.txt", "--out", "out.jsonl").code, results()["line-1"]["short_answer"]) == (
+        0,
+        "Warsaw",
+    )

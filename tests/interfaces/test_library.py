@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 from markdown_it import MarkdownIt
 
 import search_agent
+from search_agent import InvalidInput
 from search_agent.testing import FakePlugin, page
-from tests.support.world import BORN_IN_WARSAW, WHERE_BORN, World, finds
+from tests.support.world import BORN_IN_WARSAW, CURIE, WHERE_BORN, World, finds
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -55,3 +58,14 @@ async def test_markdown_has_no_live_markup_but_our_own_links():
     assert "&lt;img src=x&gt;" in html
     assert "<img" not in html
     assert "<strong>" not in html
+
+
+async def test_a_follow_up_to_a_question_about_files_stays_off_the_web(home):
+    Path("curie.md").write_text(CURIE.text, "utf-8")
+    async with (world := World(judge=BORN_IN_WARSAW, plan={"question": WHERE_BORN})).agent() as agent:
+        first = await agent.ask(WHERE_BORN, docs="curie.md")
+        second = await agent.ask("Where, again?", history=[first])
+        unsaved = await agent.ask(WHERE_BORN, docs="curie.md", no_save=True)
+        with pytest.raises(InvalidInput, match="give its `docs` again"):
+            await agent.ask("Where, again?", history=[unsaved])
+    assert (second.sources[0].url, world.queries) == (first.sources[0].url, [])

@@ -73,7 +73,7 @@ def install(tmp_path, monkeypatch):
 def test_a_package_adds_every_kind_of_adapter_with_its_own_settings(cli, install):
     install(EVERY_KIND)
     cli.set(SEARCH_PROVIDER="acme", FETCH_PROVIDER="acme", PASSAGE_RANKER="acme", LLM_CLIENT="acme")
-    assert cli("ask", WHERE_BORN).is_refusal("ACME_KEY is not set.")
+    assert cli("ask", WHERE_BORN).is_refusal("ACME_KEY is not set, in the environment or in .env.")
     cli.set(ACME_KEY="acme-0123456789", ACME_DEPTH="0")
     assert cli("ask", WHERE_BORN).is_refusal("ACME_DEPTH is wrong")
     cli.set(ACME_DEPTH="2")
@@ -88,9 +88,12 @@ def test_the_list_says_where_each_is_from_and_what_it_needs(cli, install):
     lines = [" ".join(line.split()) for line in ran.out.splitlines()]
     assert ran.code == 0
     assert "acme acme-plugin 1.2 ready" in lines[lines.index("Code runners (CODE_RUNNER)") :]
-    at = lines.index("acme acme-plugin 1.2 not ready: ACME_KEY is not set.")
+    at = lines.index("acme acme-plugin 1.2 not ready: ACME_KEY is not set, in the environment or in .env.")
     assert lines[at + 1] == "ACME_DEPTH, ACME_KEY"
-    assert {"searxng built in ready", "brave built in not ready: BRAVE_API_KEY is not set."} <= set(lines)
+    assert {
+        "searxng built in ready",
+        "brave built in not ready: BRAVE_API_KEY is not set, in the environment or in .env.",
+    } <= set(lines)
     listed = {(one["kind"], one["name"]): one for one in cli("plugins", "--json").json["adapters"]}
     assert "no search()" in listed["search backend", "hollow"]["needs"]
     assert cli.engine.queries == []

@@ -102,7 +102,7 @@ def test_deleting(cli, run_id):
         (["runs", "export", "last", "--out", "no/such/folder.json"], "cannot be written"),
         (["runs", "export", "last", "--out", "."], "cannot be written"),
         (["runs", "resume", "last", "--max-seconds", "0"], "--max-seconds"),
-        (["audit", "missing.json"], "cannot be read"),
+        (["audit", "missing.json"], "There is no file missing.json"),
         (["audit", "."], "cannot be read"),
     ],
 )

@@ -5,16 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from search_agent.adapters.documents.layout import HIDDEN, Block, Canvas
+from search_agent.adapters.extract.metadata import DATE_LABEL
 from search_agent.domain.text.calendar_words import WEEKDAYS
 from search_agent.domain.text.dates import find_named_dates, without_dates
 from search_agent.domain.text.terms import fold
 
 _OPENING_LINES = 6
 _LONGEST_BYLINE = 120
-_LABEL = re.compile(
-    r"\W*(?:(?:first |last )?(?:published|posted|updated|written|filed|dated?)(?: on| at)?|опубликовано|дата"
-    r"|(?:publicado|atualizado|actualizado)(?: em| el)?|data|fecha|发布时间|发布于|日期)\b\W*(?:by \D+)?"
-)
 _AUTHOR = re.compile(r"[Bb]y(?: (?:[A-Z][\w.'’-]*,?|and|de|van|von)){1,8}")
 _TIME = re.compile(r"(?:at )?\d{1,2}[:h]\d\d(?::\d\d)?\s?(?:[ap]\.?m\.?)?\s?(?:[a-z]{2,4}\b)?|\bг\.|\bгода")
 _PLACE = r"[A-Z][\w.'’-]*(?:,? [A-Z][\w.'’-]*){0,3}"
@@ -64,6 +61,6 @@ def _is_byline(line: str, *, has_date: bool) -> bool:
         return before != line and not any(map(str.isalnum, before))
     is_place = re.fullmatch(rf"\s*{_PLACE}\s*[,|·]\s*", before)
     opening = _WEEKDAY.sub(" ", fold(before))
-    opens_well = is_place or _LABEL.fullmatch(opening) or not any(map(str.isalnum, opening))
+    opens_well = is_place or DATE_LABEL.fullmatch(opening) or not any(map(str.isalnum, opening))
     closing = _TIME.sub(" ", fold(after))
     return bool(opens_well) and (not any(map(str.isalnum, closing)) or bool(re.match(r"[\0 ]*[|·•]", after)))

@@ -16,7 +16,7 @@ Report = Callable[[int, int], None]
 
 _NOT_FOUND = "there is no such folder, and Hugging Face has no such model"
 _CHECK_NAME = "check the name"
-_OR_FOLDER = "or name a folder that holds the model"
+_OR_FOLDER = "or name a folder that holds the model in its EMBEDDED_…_MODEL setting"
 _TOKENIZER_FORMS = (("tokenizer.json",), ("vocab.json", "merges.txt"), ("vocab.txt", "tokenizer_config.json"))
 
 
@@ -62,7 +62,9 @@ class Hub:
             raise UnusableModel("it is not downloaded yet", f"unset HF_HUB_OFFLINE, {_OR_FOLDER}") from error
         except (HTTPError, errors.LocalEntryNotFoundError, errors.FileMetadataError) as error:
             reason = "it is not downloaded yet, and Hugging Face cannot be reached"
-            raise UnusableModel(reason, f"connect once, {_OR_FOLDER}") from error
+            raise UnusableModel(
+                reason, f"connect once and run `search-agent doctor --download`, {_OR_FOLDER}"
+            ) from error
 
     def _cached(self, name: str) -> Files | None:
         from huggingface_hub import try_to_load_from_cache

@@ -11,11 +11,12 @@ from urllib.parse import unquote, urlsplit
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.cleaning import clean_line
 from search_agent.adapters.extract.decoding import decode
+from search_agent.adapters.extract.metadata import labelled_date
 from search_agent.adapters.extract.office import office_format
 from search_agent.domain.pages import Page
 from search_agent.ports.errors import PageUnreadable
 
-EXTRACTOR_VERSION = 2
+EXTRACTOR_VERSION = 3
 """Raise this when the same bytes would give another page, so that stored pages are read again."""
 
 Format = Literal["html", "pdf", "markdown", "text", "csv", "docx", "xlsx"]
@@ -140,6 +141,8 @@ def _extract(
         kind="html" if form == "html" else "pdf" if form == "pdf" else "text",
         published=metadata.published,
     )
+    if form in ("markdown", "text", "docx", "pdf") and (day := labelled_date(page.text, fetched_at.date())):
+        page = page.model_copy(update={"published": page.published or day})
     return Extraction(page, builder.full)
 
 

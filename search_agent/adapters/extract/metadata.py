@@ -1,10 +1,19 @@
 """What a document says about itself."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from search_agent.domain.text.given_dates import given_day
+
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)")
+DATE_LABEL = re.compile(
+    r"\W*(?:(?:first |last )?(?:published|posted|updated|written|filed|dated?)(?: on| at)?|опубликовано|дата"
+    r"|(?:publicado|atualizado|actualizado)(?: em| el)?|data|fecha|发布时间|发布于|日期)\b\W*(?:by \D+)?"
+)
+"""For lower-case text."""
+_OPENING_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -20,3 +29,14 @@ def year_first_date(text: str) -> date | None:
         return date(*map(int, match.groups())) if match else None
     except ValueError:
         return None
+
+
+def labelled_date(text: str, today: date) -> date | None:
+    """From an opening line that only says "Last updated 3 March 2026", or the like."""
+    for line in text[:1000].lower().split("\n")[:_OPENING_LINES]:
+        written = line[label.end() :].rstrip(". ") if (label := DATE_LABEL.match(line)) else ""
+        # A bare year may as well be that of the data.
+        if re.search(r"(?<!\d)(?:19|20)\d\d(?!\d)", written) and not written.isdigit():
+            with suppress(ValueError):
+                return given_day(written, today)
+    return None

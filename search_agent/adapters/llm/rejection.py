@@ -107,8 +107,9 @@ class Rejection:
                 f"{server} has no credit or quota left ({said}); check the account of {endpoint.key_setting}."
             )
         if self._find(_NO_MODEL) and self.status != 429:
+            pull = ", or get it with `ollama pull`" if endpoint.dialect == "ollama" else ""
             return ModelUnavailable(
-                f"{server} has no model {endpoint.model!r} ({said}); check {endpoint.model_setting}."
+                f"{server} has no model {endpoint.model!r} ({said}); check {endpoint.model_setting}{pull}."
             )
         if self.status == 503 and self._find(_LOADING):
             return ModelUnavailable(
@@ -125,7 +126,7 @@ class Rejection:
         if self.status < 400 or self.status in (404, 405, 501):
             return ModelUnavailable(
                 f"{server} offers no chat completions there ({said}); check {endpoint.url_setting}, "
-                f"and {endpoint.model_setting}."
+                f"which mostly ends in /v1, and {endpoint.model_setting}."
             )
         setting = endpoint.key_setting if self.status == 403 else endpoint.url_setting
         return ModelUnavailable(

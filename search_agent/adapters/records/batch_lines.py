@@ -21,7 +21,7 @@ _BETWEEN_URLS = re.compile(r"[\s,;|]+(?=https?://)|\s+", re.IGNORECASE)
 def read_batch(path: Path) -> Iterator[Line]:
     """Raises `InvalidInput` for the file as a whole; a bad line only has a `problem`."""
     seen = Counter[str]()
-    for record in read_records(path, [*_QUERY, "claim", "text"]):
+    for record in read_records(path, [*_QUERY, "claim", "text"], listing="query"):
         given = {
             "id": record.first(["id", "case_id"]),
             "query": record.first(_QUERY),

@@ -9,18 +9,21 @@ from typing import Any, TextIO
 
 from search_agent.adapters.extract.delimited import FENCE
 from search_agent.adapters.records.record import Record, column_key
-from search_agent.adapters.records.tables import table_records
+from search_agent.adapters.records.tables import has_header, table_records
 from search_agent.domain.text.charsets import charset_of
 from search_agent.domain.text.inert import encodable
 from search_agent.ports.errors import InvalidInput
 
+_LARGEST_MB = 1000
 _SAMPLE_BYTES = 65_536
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b", b"%PDF")
 
 
-def read_records(path: Path, key_columns: Collection[str]) -> Iterator[Record]:
+def read_records(path: Path, key_columns: Collection[str], *, listing: str = "") -> Iterator[Record]:
     """A table's header is the row that names one of `key_columns`. Only a JSON list is read whole.
+
+    With `listing`, a .txt file that has no header is a list of that column's values, one a line.
 
     Raises `InvalidInput` for a file that cannot be read at all; a bad line is a record with a `problem`.
     """
@@ -32,6 +35,8 @@ def read_records(path: Path, key_columns: Collection[str]) -> Iterator[Record]:
             yield from (json_record(number, item) for number, item in enumerate(items, 1))
         elif opening.startswith("{") or path.suffix.lower() in _JSON_SUFFIXES or _has_objects(opening):
             yield from _json_lines(_unfenced(file))
+        elif listing and path.suffix.lower() == ".txt" and not has_header(opening, key_columns):
+            yield from (Record(n, {listing: line.strip()}) for n, line in enumerate(file, 1) if line.strip())
         elif opening:
             yield from table_records(_unfenced(file), key_columns, path.name)
 
@@ -41,6 +46,8 @@ def open_text(path: Path) -> Iterator[TextIO]:
     try:
         if path.exists() and not path.is_file():
             raise InvalidInput(f"{path} is not a file.")
+        if path.stat().st_size > _LARGEST_MB * 1_000_000:
+            raise InvalidInput(f"{path} is larger than {_LARGEST_MB:,} MB; split it.")
         file = path.open(encoding=_charset(path), errors="replace")
     except OSError as error:
         raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from None

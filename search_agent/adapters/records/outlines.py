@@ -15,7 +15,9 @@ def read_outline(path: Path) -> list[str]:
     with open_text(path.expanduser()) as file:
         text = file.read(_MOST_CHARS + 1).strip("\ufeff\x1a \t\r\n")
     if len(text) > _MOST_CHARS:
-        raise InvalidInput(f"{path.name} is too long for an outline; it has one sub-question a line.")
+        raise InvalidInput(
+            f"{path.name} has more than {_MOST_CHARS:,} characters; write one sub-question a line."
+        )
     questions = _from_json(text, path) if re.match(r'\[\s*["\]]|\{', text) else _from_lines(text)
     if not questions:
         raise InvalidInput(f"{path.name} has no sub-question; write one a line.")

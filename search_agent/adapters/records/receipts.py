@@ -3,8 +3,10 @@
 import json
 import os
 from collections.abc import Mapping
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
@@ -13,6 +15,9 @@ from search_agent.domain.receipts.faults import Audit
 from search_agent.domain.receipts.receipt import FORMAT, FORMAT_VERSION, Receipt
 from search_agent.ports.errors import InvalidInput
 
+MAX_BYTES = 2_000_000_000
+
+_PIECE_BYTES = 1_000_000
 _HOW_TO_GET_ONE = "`search-agent runs export ID --out FILE` writes one"
 
 
@@ -20,18 +25,35 @@ def audit(receipt: str | os.PathLike[str] | bytes | Mapping[str, Any]) -> Audit:
     """Test a receipt against itself, with no network and no model. It is a path, or the file's content."""
     name = os.fspath(receipt) if isinstance(receipt, str | os.PathLike) else "The receipt"
     try:
-        raw = _parsed(_content(receipt), name)
+        raw = _parsed(_content(receipt, name), name)
         return examine(_validated(raw, name), raw)
+    except FileNotFoundError:
+        raise InvalidInput(f"There is no file {name}, and so no receipt; {_HOW_TO_GET_ONE}.") from None
     except OSError as error:
         raise InvalidInput(f"{name} cannot be read: {error.strerror}.") from None
     except RecursionError:
         raise InvalidInput(f"{name} is nested too deeply to be a receipt.") from None
 
 
-def _content(receipt: str | os.PathLike[str] | bytes | Mapping[str, Any]) -> bytes:
+def _content(receipt: str | os.PathLike[str] | bytes | Mapping[str, Any], name: str) -> bytes:
     if isinstance(receipt, Mapping):
         return json.dumps(dict(receipt), default=str).encode()
-    return receipt if isinstance(receipt, bytes) else Path(receipt).expanduser().read_bytes()
+    if isinstance(receipt, bytes):
+        _check_size(len(receipt), name)
+        return receipt
+    with Path(receipt).expanduser().open("rb") as file:
+        _check_size(os.fstat(file.fileno()).st_size, name)
+        return _content(read_bounded(file), name)
+
+
+def read_bounded(file: BinaryIO) -> bytes:
+    """A pipe has no size to go by. One `read` up to the limit would reserve all of it."""
+    return b"".join(islice(iter(partial(file.read, _PIECE_BYTES), b""), MAX_BYTES // _PIECE_BYTES + 1))
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise InvalidInput(f"{name} is larger than {MAX_BYTES / 1e6:,g} MB, the limit for a receipt.")
 
 
 def _parsed(content: bytes, name: str) -> Any:

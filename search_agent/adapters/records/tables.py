@@ -1,6 +1,7 @@
 """A delimited table whose separator, and the place of whose header, are not known."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 from search_agent.adapters.extract.delimited import SEPARATORS, delimited_rows
@@ -25,6 +26,14 @@ def table_records(lines: Iterable[str], key_columns: Collection[str], name: str)
         fields = dict(zip(header, cells, strict=False))
         problem = f"it has more cells than the header; put text with {separator!r} in double quotes"
         yield Record(line, fields, problem if any(cells[len(header) :]) else None)
+
+
+def has_header(opening: str, key_columns: Collection[str]) -> bool:
+    with suppress(InvalidInput):
+        return bool(
+            _find_header(list(enumerate(opening.split("\n")[:_HEADER_WITHIN_LINES])), key_columns, "")
+        )
+    return False
 
 
 def _find_header(

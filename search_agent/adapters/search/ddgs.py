@@ -109,7 +109,10 @@ def _unavailable(error: Exception) -> SearchUnavailable:
         return SearchUnavailable(
             "ddgs: the search engines are throttling, or found nothing", transient=True, retry_after=0
         )
-    return SearchUnavailable("ddgs: no search engine could be reached", transient=True)
+    return SearchUnavailable(
+        "ddgs: no search engine could be reached; check the connection, or search your files with --docs",
+        transient=True,
+    )
 
 
 def _hit(row: dict[str, Any]) -> Hit | None:

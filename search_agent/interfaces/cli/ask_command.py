@@ -6,7 +6,7 @@ import typer
 
 from search_agent.interfaces.cli import flags
 from search_agent.interfaces.cli.run_flags import RunFlags, with_run_flags
-from search_agent.ports.errors import InvalidInput
+from search_agent.interfaces.cli.words import question_in
 
 EPILOG = "Exit codes: 0 an answer, 2 a wrong call or setting, 3 no answer found, 4 a service failed."
 
@@ -30,10 +30,8 @@ def ask(
     """Answer a question, with a quote for every statement."""
     from search_agent.interfaces.cli.asking import Session
 
-    if words and query is not None:
-        raise InvalidInput("Give the question once: after `ask`, or with -q.")
+    question = question_in(words, query)
     with Session(
         run.agent(), {**run.options, "no_save": no_save}, as_json=as_json, verbose=verbose, charts=charts
     ) as session:
-        question = " ".join(words) if words else query
         return session.converse() if question is None else session.answer(question)

@@ -47,6 +47,8 @@ class Session:
         options: RunOptions = {**self._options, "history": self._history}
         with ProgressDisplay(verbose=self._verbose) as progress:
             result = self._runner.run(self._agent.ask(question, on_event=progress.show, **options))
+        if self._history and result.interpreted_query not in result.query:
+            sys.stderr.write(f"Understood as: {one_line(result.interpreted_query)}\n")
         self._history.append(result)
         print_result(result, as_json=self._as_json, one_line_json=one_line_json)
         save_charts(result, self._charts)
@@ -58,10 +60,10 @@ class Session:
             with suppress(ImportError):
                 import readline  # noqa: F401 - importing it gives input() line editing and history
             sys.stderr.write(_GREETING)
-        while (line := next_line("> ")) is not None and line.lower() not in ("exit", "quit"):
-            if line.lower() == "new":
+        while (line := next_line("> ")) is not None and _command(line) not in ("exit", "quit"):
+            if _command(line) == "new":
                 self._history.clear()
-            elif line.lower() == "help":
+            elif _command(line) == "help":
                 sys.stderr.write(_GREETING)
             elif line:
                 self._answer_in_turn(line)
@@ -79,6 +81,10 @@ class Session:
         if not self._as_json:
             sys.stdout.write("\n")
         sys.stdout.flush()
+
+
+def _command(line: str) -> str:
+    return line.lower().strip("/:()")
 
 
 def next_line(prompt: str) -> str | None:

@@ -25,7 +25,7 @@ def audit(
     from search_agent.interfaces.cli.output import print_json, print_lines
     from search_agent.interfaces.render.audits import audit_lines
 
-    outcome = receipts.audit(sys.stdin.buffer.read() if receipt == "-" else receipt)
+    outcome = receipts.audit(receipts.read_bounded(sys.stdin.buffer) if receipt == "-" else receipt)
     if as_json:
         print_json(outcome.model_dump(mode="json"))
     else:

@@ -18,7 +18,12 @@ EPILOG = (
 @with_run_flags
 def batch(
     *,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines or CSV.", show_default=False)],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="JSON Lines, CSV, or a .txt list of questions.", show_default=False
+        ),
+    ],
     out: Annotated[
         Path,
         typer.Option("--out", metavar="FILE", help="Gets one JSON result a line; - prints them instead."),

@@ -68,6 +68,8 @@ async def _answer(agent: SearchAgent, common: RunOptions, tally: Tally, line: Li
 def _results_file(source: Path, target: Path | None) -> BatchFile | None:
     if target and target.exists() and target.samefile(source):
         raise InvalidInput("--out names the input file; choose another.")
+    if target and target.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise InvalidInput("Results are written as JSON Lines, not as a table; name a .jsonl file in --out.")
     return BatchFile(target) if target else None
 
 

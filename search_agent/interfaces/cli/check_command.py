@@ -11,6 +11,7 @@ import typer
 
 from search_agent.interfaces.cli import flags
 from search_agent.interfaces.cli.run_flags import RunFlags, with_run_flags
+from search_agent.interfaces.cli.words import refuse_stray_files
 from search_agent.ports.errors import InvalidInput
 
 EPILOG = (
@@ -67,6 +68,7 @@ def _text(words: list[str] | None) -> str | bytes:
         return _standard_input()
     if not words:
         raise InvalidInput("Give a text to check, or --file FILE, or - to read the standard input.")
+    refuse_stray_files(words)
     text = " ".join(words)
     # `Path` would raise for a text that is too long to be a name.
     if "://" not in text and (os.path.isfile(text) or _FILE_NAME.fullmatch(text)):  # noqa: PTH113

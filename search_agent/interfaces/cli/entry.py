@@ -50,7 +50,9 @@ def run(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     except typer.TyperException as error:
-        return _refuse(f"{error.format_message()} See search-agent --help.")
+        path = getattr(getattr(error, "ctx", None), "command_path", "search-agent")
+        message = error.format_message()
+        return _refuse(f"{message}{'' if message.endswith(('.', '?', ')')) else '.'} See {path} --help.")
     return code or 0
 
 

@@ -41,7 +41,7 @@ class ProgressDisplay:
             if self._live:
                 self._live.stop()
         if self._to_resume and (self._is_cut_short or kind is KeyboardInterrupt):
-            sys.stderr.write(f"To go on from here: search-agent runs resume {self._to_resume}\n")
+            sys.stderr.write(f"The run can be resumed: search-agent runs resume {self._to_resume}\n")
 
     def show(self, event: Event) -> None:
         with self._lock:

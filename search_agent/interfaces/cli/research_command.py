@@ -7,7 +7,7 @@ import typer
 
 from search_agent.interfaces.cli import flags
 from search_agent.interfaces.cli.run_flags import RunFlags, with_run_flags
-from search_agent.ports.errors import InvalidInput
+from search_agent.interfaces.cli.words import question_in
 
 EPILOG = "Exit codes: 0 a report, 2 a wrong call or setting, 3 nothing was established, 4 a service failed."
 
@@ -69,8 +69,7 @@ def research(
     from search_agent.interfaces.cli.researching import Desk
     from search_agent.options import ResearchOptions
 
-    if words and query is not None:
-        raise InvalidInput("Give the question once: after `research`, or with -q.")
+    question = question_in(words, query)
     options: ResearchOptions = {
         **run.options,
         "no_save": no_save,
@@ -82,5 +81,4 @@ def research(
     }
     desk = Desk(run.agent, options, review_plan, out, form, charts, as_json, verbose)
     desk.check_output()
-    question = " ".join(words) if words else query
     return desk.converse() if question is None else desk.report(question)

@@ -1,7 +1,6 @@
 """Events in words. They tell of the process and are never part of an answer."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 
 from search_agent.domain import events
 from search_agent.domain.events import Event, Stage
@@ -34,13 +33,18 @@ def status_of(event: Event) -> str:
 def task_of(event: events.Progressed) -> str:
     sizes = {
         "bytes": f" ({max(event.total / 1e6, 1):.0f} MB)",
-        "files": f" ({event.total:,} files)",
+        "files": f" ({_counted(event.total, 'file')})",
         "steps": "",
     }
     if event.seconds_left is None:
         return event.task + sizes[event.unit]
-    left = timedelta(seconds=round(event.seconds_left))
+    seconds = max(round(event.seconds_left), 1)
+    left = f"{seconds} s" if seconds < 100 else f"{seconds / 60:.0f} min"
     return f"{event.task}: step {event.done} of {event.total}, about {left} left"
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def details_of(event: Event) -> Iterator[str]:
@@ -61,7 +65,8 @@ def details_of(event: Event) -> Iterator[str]:
 def _steps_of(event: Event) -> Iterator[str]:
     match event:
         case events.Searched():
-            yield f"Search on {event.backend}: {event.query} → {event.error or f'{len(event.urls)} hits'}"
+            outcome = event.error or _counted(len(event.urls), "hit")
+            yield f"Search on {event.backend}: {event.query} → {outcome}"
         case events.Routed(route=route):
             dropped = ", ".join(f"{count} by {name}" for name, count in event.dropped.items()) or "none"
             yield f"Filter: kept {len(event.kept)}, dropped {dropped}"

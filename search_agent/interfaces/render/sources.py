@@ -9,6 +9,8 @@ from search_agent.domain.result import Evidence, Lead, Result, SearchMade, Sourc
 from search_agent.domain.text.inert import one_line
 from search_agent.domain.verdicts import Verdict
 
+_LOW = 0.6
+
 
 @dataclass(frozen=True)
 class CitedQuote:
@@ -98,9 +100,11 @@ def summary_line(result: Result) -> str:
 
 def _outcome(result: Result) -> list[str]:
     settled = [claim.confidence for claim in result.claims if claim.verdict != "insufficient_evidence"]
+    is_shaky = result.status == "answered" and result.intent == "factual" and min(settled, default=1) < _LOW
+    caution = f" ({phrase('low_confidence', result.language)})" if is_shaky else ""
     return [
         f"{result.status} ({result.reason})" if result.reason else result.status,
-        f"{phrase('confidence', result.language)} {min(settled):.2f}" if settled else "",
+        f"{phrase('confidence', result.language)} {min(settled):.2f}{caution}" if settled else "",
     ]
 
 

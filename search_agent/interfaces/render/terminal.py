@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from search_agent.domain.layout import OPENERS, Words, parts_of
+from search_agent.domain.layout import OPENERS, Part, Words, parts_of
+from search_agent.domain.pages import CELL_BAR
 from search_agent.domain.phrases import phrase
 from search_agent.domain.result import Result
 from search_agent.domain.text.inert import one_line, printable, shortened
@@ -50,8 +51,20 @@ def _answer(result: Result) -> Iterator[Line]:
         elif part.kind == "unsourced":
             yield Line(f"{part.name} {text}", spans=((0, len(part.name), "yellow"),))
         else:
+            yield from _column_names(part, result) if part.kind == "quote" else ()
             style = _STYLES.get(part.kind, plain) if result.statements else plain
             yield Line(OPENERS.get(part.kind, "") + text, style)
+
+
+def _column_names(quote: Part, result: Result) -> Iterator[Line]:
+    """A row cannot be read without them."""
+    for one in result.evidence:
+        if (
+            one.id in quote.words[0].evidence[:1]
+            and CELL_BAR.search(one.context)
+            and one.context not in one.quote
+        ):
+            yield Line(f"  {one_line(one.context)}", "dim")
 
 
 def _table(rows: Sequence[Sequence[Words]]) -> Iterator[Line]:
@@ -98,5 +111,6 @@ def _leads(result: Result) -> Iterator[Line]:
         yield Line(phrase("leads", result.language), "bold")
     for lead in result.leads:
         yield Line(f"- {lead_title(lead, result.language)}", "cyan")
-        yield Line(f"“{shortened(lead.text, _LEAD_CHARS)}”", "italic", indent=4)
+        text = " · ".join(lead.text.splitlines())
+        yield Line(f"“{shortened(text, _LEAD_CHARS)}”", "italic", indent=4)
         yield Line(lead.link, "blue", indent=4, is_link=True)

@@ -1,7 +1,7 @@
 """Whether passages entail or contradict an assertion."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from search_agent.adapters.reasoning.embedded.answers import Ranked
 from search_agent.adapters.reasoning.embedded.entailing import Trial
@@ -20,14 +20,15 @@ _CONTRADICTING = 0.75
 # The model is as sure of a namesake's facts as of a real conflict, so more certainty tells nothing.
 _TELLING_ODDS = 1
 _WORTH_REVERSING = 0.5
+_SURE = 0.9
 
 
 def check_assertion(models: Models, claim: Claim, best: Sequence[Ranked]) -> list[Finding]:
     trials = [Trial(models, claim, source) for source in best[:_TRIALS]]
     trials = [trial for trial in trials if trial.shared_words >= _MIN_SHARED_WORDS]
-    confirming = list(_confirming(trials))
-    pages = {finding.url for finding in confirming}
-    # A sentence that says so outweighs one that says something else, but not another source's value.
+    confirming = [(trial, finding) for trial in trials if (finding := _confirmation(trial))]
+    pages = {finding.url for trial, finding in confirming if _says_so_plainly(trial)}
+    # A sentence that plainly says so outweighs one that says something else, but not another source's value.
     rest = [
         trial
         for trial in trials
@@ -39,21 +40,23 @@ def check_assertion(models: Models, claim: Claim, best: Sequence[Ranked]) -> lis
         for trial in rest
         if (chance := chance_of_contradiction(trial)) >= _CONTRADICTING
     ]
-    return confirming + denying
+    # What a page only hints at, and elsewhere denies, it does not say.
+    denied = {finding.url for finding in denying}
+    return [finding for _, finding in confirming if finding.url not in denied] + denying
 
 
-def _confirming(trials: Sequence[Trial]) -> Iterator[Finding]:
-    for trial in trials:
-        if (
-            not unbacked_values(trial.claim, [trial.context])
-            and (chance := chance_of_support(trial)) >= _SUPPORTING
-        ):
-            is_enough = trial.in_sentence.entailment > 0.5 and not unbacked_values(
-                trial.claim, [trial.sentence]
-            )
-            quotes = (trial.sentence,) if is_enough else trial.telling_quotes
-            quotes = (trial.context,) if unbacked_values(trial.claim, quotes) else quotes
-            yield Finding(quotes=quotes, value="yes", score=chance)
+def _confirmation(trial: Trial) -> Finding | None:
+    if unbacked_values(trial.claim, [trial.context]) or (chance := chance_of_support(trial)) < _SUPPORTING:
+        return None
+    is_enough = trial.in_sentence.entailment > 0.5 and not unbacked_values(trial.claim, [trial.sentence])
+    quotes = (trial.sentence,) if is_enough else trial.telling_quotes
+    quotes = (trial.context,) if unbacked_values(trial.claim, quotes) else quotes
+    return Finding(quotes=quotes, value="yes", score=chance)
+
+
+def _says_so_plainly(trial: Trial) -> bool:
+    """In the assertion's own words, or so that the model has no doubt. The right names alone do not."""
+    return not trial.missing_words or max(trial.in_sentence.entailment, trial.in_context.entailment) >= _SURE
 
 
 def chance_of_support(trial: Trial) -> float:

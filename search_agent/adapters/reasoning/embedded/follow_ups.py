@@ -78,5 +78,11 @@ def _with_fragment(question: str, fragment: str) -> str:
         return _YEAR.sub(year[0], question, count=1)
     names = _IDENTIFIER.findall(question) or find_names(question, "en")
     if names and not year:
-        return question.replace(names[-1], re.sub(r"^(?:in|of|for|at) ", "", fragment), 1)
+        # "Sales" stands for another department, and "Q3" for another quarter.
+        alike = [name for name in names if _has_digit(name) == _has_digit(fragment)] or names
+        return question.replace(alike[-1], re.sub(r"^(?:in|of|for|at) ", "", fragment), 1)
     return f"{question.rstrip(' ?.')} {fragment}?"
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

@@ -1,5 +1,6 @@
 """Writes nothing of its own: a survey is a digest of the most relevant quotes."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -14,13 +15,15 @@ from search_agent.domain.selection import overview
 from search_agent.domain.statements import Brief, Draft, Manuscript
 from search_agent.domain.text.function_words import word_set
 from search_agent.domain.text.sentences import Span
-from search_agent.domain.text.terms import keywords
+from search_agent.domain.text.terms import keywords, terms
+from search_agent.domain.urls import is_web_url
 from search_agent.domain.wording import names_a_subject
 from search_agent.tuning import Tuning
 
 # The ranker's logit is above zero for a passage that answers, and down to about here for one on the topic.
 _ON_TOPIC = -3.0
 _MIN_WORDS = 6
+_LINE = re.compile(r"\S[^\n]*")
 _FORM = word_set("news latest recent headlines updates summarise summarize summary page article")
 
 
@@ -49,8 +52,10 @@ class QuoteWriter:
 
     def _digest(self, brief: Brief) -> list[Quote]:
         passages = [one.without_heading for one in brief.passages if _is_prose(one)]
-        passages = list(filter(None, map(_whole_sentences, passages))) if brief.request else passages
         question, limit = brief.question, brief.statements or self._tuning.digest_quotes
+        if brief.intent == "synthesis" and (headed := _under_its_heading(question, passages)):
+            return headed[:limit]
+        passages = list(filter(None, map(_whole_sentences, passages))) if brief.request else passages
         if not names_a_subject(question.text, question.language):
             return [match.passage for match in overview(passages, limit)]
         scores = self._models.ranker().score(_topic(question), [one.labelled_text for one in passages])
@@ -67,6 +72,24 @@ class QuoteWriter:
 def _is_prose(passage: Passage) -> bool:
     """Rows of a table cannot be read once they are run together."""
     return len(passage.text.split()) >= _MIN_WORDS and not passage.page.table_at(passage.start)
+
+
+def _under_its_heading(question: Question, passages: Sequence[Passage]) -> list[Quote]:
+    """The lines of a user's file under a heading that names the topic. The ranker thinks little of lists."""
+    topic = set(terms(_topic(question), question.language))
+
+    def is_headed(passage: Passage) -> bool:
+        heading = set(terms(passage.page.heading_at(passage.start), passage.language))
+        is_section = heading and passage.page.heading_at(passage.start) != passage.page.title
+        return bool(is_section) and heading <= topic and 2 * len(heading) >= len(topic)
+
+    own = (one for one in passages if not is_web_url(one.page.url) and is_headed(one))
+    return [
+        Quote(page=one.page, start=line.start(), end=line.end(), language=one.language)
+        for page in by_page(own)
+        for one in sorted(page, key=lambda quote: quote.start)
+        for line in _LINE.finditer(one.page.text, one.start, one.end)
+    ]
 
 
 def _whole_sentences(passage: Passage) -> Passage | None:

@@ -1,7 +1,6 @@
 """Which files the user's paths hold, and whether they have changed."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,7 +19,7 @@ class Listing:
     stamps: dict[str, str] = field(default_factory=dict)
     """For each file's path, a value that changes whenever the file does."""
     problems: dict[str, str] = field(default_factory=dict)
-    office_files: Counter[str] = field(default_factory=Counter)
+    office_files: list[str] = field(default_factory=list)
 
 
 def resolve_roots(paths: Iterable[str | os.PathLike[str]]) -> tuple[Path, ...]:
@@ -101,7 +100,7 @@ class _Walk:
             if entry.is_file() and (path := self._target(entry) if entry.is_symlink() else entry.path):
                 self.stamps[path] = _stamp(status)
         elif suffix in _OFFICE_SUFFIXES:
-            self._listing.office_files[suffix] += 1
+            self._listing.office_files.append(entry.path)
 
     def _target(self, entry: os.DirEntry[str]) -> str | None:
         target = os.path.realpath(entry.path)

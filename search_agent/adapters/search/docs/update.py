@@ -99,8 +99,10 @@ class Update:
         limit = f"Only the first {self.max_chars:,} characters"
         advice = "raise EXTRACT_MAX_CHARS for the rest"
         self._warn([f"{limit} of {shown(path)} are searched; {advice}." for path in sorted(cut_files)], "cut")
-        if office := self.listing.office_files:
-            kinds = ", ".join(f"{count} {suffix}" for suffix, count in sorted(office.items()))
+        if office := sorted(self.listing.office_files):
+            kinds = ", ".join(map(shown, office[:3])) + (
+                f" and {len(office) - 3:,} more" if office[3:] else ""
+            )
             self.emit(
                 Warned(message=f"Some files are not searched ({kinds}); save them as DOCX, XLSX or PDF.")
             )
