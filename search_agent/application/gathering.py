@@ -73,12 +73,21 @@ class Gatherer:
         for reading in readings:
             if reading.problem:
                 self._reporter.warn(f"Could not read {reading.url}: {reading.problem}")
+            self._warn_if_cut(reading)
         return readings
 
     async def read_cited(self, url: str, claim: Claim) -> Reading:
         """A text's links are not the user's own choice, so the user's rules on sites and dates hold."""
         readings = await self._reader.read([(Hit(url=url), None)], self._scopes.of(claim).rules, fresh=True)
+        self._warn_if_cut(readings[0])
         return readings[0]
+
+    def _warn_if_cut(self, reading: Reading) -> None:
+        if reading.page and reading.page.is_cut:
+            self._reporter.warn(
+                f"Only the first {len(reading.page.text):,} characters of {reading.url} were read; "
+                "raise EXTRACT_MAX_CHARS for the rest."
+            )
 
     async def collect(self, dossier: Dossier, queries: Sequence[SearchQuery], *, ahead: bool = False) -> None:
         """Search, and read the most promising of the pages that the dossier lacks.

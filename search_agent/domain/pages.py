@@ -45,6 +45,8 @@ class Page(Frozen):
     page_starts: tuple[int, ...] = ()
     """For a PDF, the offset at which each of its pages begins, empty ones too."""
     paper: Paper | None = None
+    is_cut: bool = False
+    """Whether its end was left out, to stay within a limit."""
 
     @property
     def sha256(self) -> str:

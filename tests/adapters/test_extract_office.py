@@ -6,7 +6,7 @@ import pytest
 
 from search_agent.adapters.extract import office, xlsx
 from search_agent.adapters.extract.cell_formats import shown_value
-from search_agent.adapters.extract.document import extract_document, extract_page
+from search_agent.adapters.extract.document import extract_page
 from search_agent.ports.errors import PageUnreadable
 from tests.support.office import make_docx, make_xlsx, make_zip, paragraph, run, table
 from tests.support.world import finds
@@ -151,7 +151,7 @@ def test_a_long_table_says_that_it_was_cut(name):
     cells = [["Berth", "Depth"], *([f"Berth {number}", number] for number in range(3000))]
     text = "\n".join(f"{one},{other}" for one, other in cells)
     content = text.encode() if name == "big.csv" else make_xlsx({"Port": cells})
-    assert extract_document(content, url=f"file:///{name}", max_chars=1000, **OPTIONS).is_cut
+    assert extract_page(content, url=f"file:///{name}", max_chars=1000, **OPTIONS).is_cut
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search_agent.adapters.extract.document import extract_document, extract_page
+from search_agent.adapters.extract.document import extract_page
 from search_agent.adapters.extract.metadata import labelled_date
 from search_agent.ports.errors import PageUnreadable
 
@@ -118,14 +118,14 @@ def test_what_is_not_a_document_is_unreadable(content, content_type, reason):
 
 def test_a_long_page_is_cut_between_blocks_and_says_so():
     def cut_at(limit):
-        page, is_cut = extract_document(
+        page = extract_page(
             b"It costs 40.\n\nIt weighs 1200 kg.",
             url="a:b",
             content_type=None,
             fetched_at=NOW,
             max_chars=limit,
         )
-        return page.text, is_cut
+        return page.text, page.is_cut
 
     assert cut_at(25) == ("It costs 40.", True)
     assert cut_at(31) == ("It costs 40.\nIt weighs 1200 kg.", False)

@@ -122,6 +122,14 @@ async def test_with_urls_alone_nothing_is_searched():
     assert result.warnings == ("Could not read https://gone.example/: the server answered 404",)
 
 
+async def test_a_named_page_that_was_read_only_in_part_is_warned_of():
+    world = World([CURIE.model_copy(update={"is_cut": True})], judge=BORN_IN_WARSAW)
+    assert (await world.ask(urls=[CURIE.url])).warnings == (
+        f"Only the first {len(CURIE.text)} characters of {CURIE.url} were read; "
+        "raise EXTRACT_MAX_CHARS for the rest.",
+    )
+
+
 async def test_a_link_in_the_question_is_read_first_and_never_searched_for():
     world = World(judge=BORN_IN_WARSAW)
     result = await world.ask(f"According to {CURIE.url}, where was Marie Curie born?")

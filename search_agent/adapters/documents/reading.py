@@ -8,7 +8,7 @@ from pathlib import Path
 from search_agent.adapters.documents.inline import Link
 from search_agent.adapters.documents.sentences import Source, as_document
 from search_agent.adapters.extract.cleaning import UNSPACED, clean_line
-from search_agent.adapters.extract.document import extract_document, parsing, sniff
+from search_agent.adapters.extract.document import extract_page, parsing, sniff
 from search_agent.domain.checking.documents import Document
 from search_agent.domain.pages import Page
 from search_agent.domain.text.inert import encodable, without_colours
@@ -88,10 +88,10 @@ class DocumentReader:
         return self._pdf(content)
 
     def _pdf(self, content: bytes) -> Source:
-        page, is_cut = extract_document(
+        page = extract_page(
             content, url="", content_type=None, fetched_at=self._now, max_chars=self._max_chars
         )
-        if is_cut:
+        if page.is_cut:
             raise PageUnreadable(f"it has more than the limit of {self._max_words:,} words")
         headings = frozenset(heading.start for heading in page.headings)
         return Source(

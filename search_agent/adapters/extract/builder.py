@@ -122,6 +122,7 @@ class PageBuilder:
             headings=tuple(heading for heading in self._headings if heading.start < len(text)),
             tables=tuple(self._tables),
             page_starts=tuple(min(start, len(text)) for start in self._page_starts),
+            is_cut=self.full,
         )
 
     def _add(self, line: str) -> bool:

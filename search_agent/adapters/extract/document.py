@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from search_agent.adapters.extract.builder import PageBuilder
@@ -55,25 +55,10 @@ _HTML_START = re.compile(
 _HTML_TAG = re.compile(r"</(?:p|div|h[1-6]|table|title|a)>", re.IGNORECASE)
 
 
-class Extraction(NamedTuple):
-    page: Page
-    is_cut: bool
-    """Whether text was left out to stay within `max_chars`."""
-
-
 def extract_page(
     content: bytes, *, url: str, content_type: str | None, fetched_at: datetime, max_chars: int
 ) -> Page:
     """Raises `PageUnreadable`. Blocks, and may be called from several threads at once."""
-    return extract_document(
-        content, url=url, content_type=content_type, fetched_at=fetched_at, max_chars=max_chars
-    ).page
-
-
-def extract_document(
-    content: bytes, *, url: str, content_type: str | None, fetched_at: datetime, max_chars: int
-) -> Extraction:
-    """Like `extract_page`, for a caller that wants to know whether it got everything."""
     with parsing():
         return _extract(content, url, content_type, fetched_at, max_chars)
 
@@ -98,7 +83,7 @@ def parsing() -> Iterator[None]:
 
 def _extract(
     content: bytes, url: str, content_type: str | None, fetched_at: datetime, max_chars: int
-) -> Extraction:
+) -> Page:
     if not content.strip():
         raise PageUnreadable("it is empty")
     address = urlsplit(url)
@@ -143,7 +128,7 @@ def _extract(
     )
     if form in ("markdown", "text", "docx", "pdf") and (day := labelled_date(page.text, fetched_at.date())):
         page = page.model_copy(update={"published": page.published or day})
-    return Extraction(page, builder.full)
+    return page
 
 
 def _is_pdf(content: bytes) -> bool:

@@ -110,7 +110,7 @@ class Index:
         file = self._db.execute(
             "INSERT INTO files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                *(os.fsencode(path), stamp, document.is_cut, page.url, page.title, published, page.kind),
+                *(os.fsencode(path), stamp, page.is_cut, page.url, page.title, published, page.kind),
                 *(document.language, document.is_listing, document.work),
             ],
         ).lastrowid

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from search_agent.adapters.extract.cleaning import ends_sentence
-from search_agent.adapters.extract.document import extract_document
+from search_agent.adapters.extract.document import extract_page
 from search_agent.adapters.search.docs.chunks import Chunk, cut_chunks, term_line
 from search_agent.adapters.search.docs.files import reason
 from search_agent.domain.pages import Page
@@ -27,7 +27,6 @@ class Request(NamedTuple):
 
 class Document(NamedTuple):
     page: Page
-    is_cut: bool
     language: str
     title_terms: str
     chunks: list[Chunk]
@@ -50,7 +49,7 @@ def read_file(request: Request) -> Reading:
     try:
         if path.stat().st_size > _LARGEST_FILE_MB * 1_000_000:
             return Failure(f"it is larger than {_LARGEST_FILE_MB} MB", lasting=True)
-        page, is_cut = extract_document(
+        page = extract_page(
             path.read_bytes(),
             url=path.as_uri(),
             content_type=None,
@@ -65,7 +64,7 @@ def read_file(request: Request) -> Reading:
     name = path.name.partition(".")[0]
     title_terms = " ".join(dict.fromkeys(term_line(f"{page.title}\n{name}", language).split()))
     work = "/".join(term_line(part, "en") for part in (name, _CHAPTER_NUMBER.sub("", page.title)))
-    return Document(page, is_cut, language, title_terms, cut_chunks(page, language), _is_listing(page), work)
+    return Document(page, language, title_terms, cut_chunks(page, language), _is_listing(page), work)
 
 
 def _is_listing(page: Page) -> bool:
