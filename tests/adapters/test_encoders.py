@@ -1,6 +1,7 @@
 """Tiny seeded models of each architecture, compared with what `transformers` computes."""
 
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
@@ -59,8 +60,11 @@ def tiny(tmp_path_factory):
 
 @each_architecture
 @pytest.mark.parametrize("role", ROLES)
-def test_ids_and_logits_are_those_of_transformers(tiny, architecture, role):
-    encoder = tiny(architecture, role)
+@pytest.mark.parametrize("only_numpy", [False, True])
+def test_ids_and_logits_are_those_of_transformers(tiny, architecture, role, only_numpy, monkeypatch):
+    if only_numpy:
+        monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    encoder = tiny.__wrapped__(architecture, role)
     for texts, case in zip(PAIRS, recorded(architecture)[role]["cases"], strict=True):
         pair = encoder.tokenizer.pair(*texts)
         assert pair.ids == case["ids"]

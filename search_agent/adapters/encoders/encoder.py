@@ -12,6 +12,7 @@ import numpy as np
 from search_agent.adapters.encoders.config import ModelConfig, Role
 from search_agent.adapters.encoders.graph import add_model
 from search_agent.adapters.encoders.layers import Layers
+from search_agent.adapters.encoders.numpy_session import NumpySession
 from search_agent.adapters.encoders.onnx_file import GraphWriter
 from search_agent.adapters.encoders.tokenizer import Pair, PairTokenizer
 from search_agent.adapters.encoders.vocabulary import tokenizer_json
@@ -79,7 +80,10 @@ def first_line(error: Exception) -> str:
 def _open_session(path: Path) -> Any:
     # ONNX Runtime reports to Microsoft unless this is set before it is imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError:
+        return NumpySession(path)
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()

@@ -12,8 +12,8 @@ Shape = Sequence[int | str]
 
 _IR_VERSION = 8
 _OPERATOR_SETS = {"": 17, "com.microsoft": 1}
-_ELEMENT_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int64": 7}
-FLOAT = _ELEMENT_TYPES["float32"]
+ELEMENT_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int64": 7}
+FLOAT = ELEMENT_TYPES["float32"]
 
 # A tensor can be mapped into memory only from a page boundary, and Windows has the largest: 64 KiB.
 _ALIGNMENT = 1 << 16
@@ -37,7 +37,7 @@ class GraphWriter:
 
     def constant(self, array: NDArray[Any]) -> str:
         name = self._new_name("constant")
-        tensor = _fields(1, array.shape) + _field(2, _ELEMENT_TYPES[array.dtype.name]) + _field(8, name)
+        tensor = _fields(1, array.shape) + _field(2, ELEMENT_TYPES[array.dtype.name]) + _field(8, name)
         tensor += _field(9, array.tobytes()) if array.nbytes < _ALIGNMENT else self._store(array)
         self._parts.append(_field(5, tensor))
         return name
@@ -76,7 +76,7 @@ def _external_data(place: Mapping[str, object]) -> bytes:
 
 def _value_info(name: str, element_type: str, shape: Shape) -> bytes:
     dimensions = [_field(2 if isinstance(size, str) else 1, size) for size in shape]
-    tensor_type = _field(1, _ELEMENT_TYPES[element_type]) + _field(2, _fields(1, dimensions))
+    tensor_type = _field(1, ELEMENT_TYPES[element_type]) + _field(2, _fields(1, dimensions))
     return _field(1, name) + _field(2, _field(1, tensor_type))
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import Literal
 
-import Stemmer
+import snowballstemmer
 
 from search_agent.domain.text.function_words import CHINESE_FUNCTION_WORDS, FUNCTION_WORDS
 from search_agent.domain.text.language import base_language
@@ -111,7 +111,7 @@ def stem(word: str, language: str) -> str:
                 word = word.removesuffix(plain) + accented
                 break
     # A stemmer must not be shared between threads, and making one costs about a microsecond.
-    return fold(Stemmer.Stemmer(algorithm, 0).stemWord(word))
+    return fold(snowballstemmer.stemmer(algorithm).stemWord(word))
 
 
 def is_function_word(word: str, language: str) -> bool:

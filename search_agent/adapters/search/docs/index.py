@@ -6,9 +6,8 @@ import sqlite3
 import zlib
 from collections.abc import Iterable
 from datetime import date
+from importlib.metadata import distributions
 from typing import NamedTuple
-
-import Stemmer
 
 from search_agent.adapters.extract.document import EXTRACTOR_VERSION
 from search_agent.adapters.search.docs.reading import Document, Failure, Reading
@@ -37,7 +36,8 @@ CREATE VIRTUAL TABLE chunks USING fts5 (
 );
 """
 _COLUMN_WEIGHTS = "0, 1.5, 2, 1"
-_RECIPE = f"{_SCHEMA}{_REVISION} {EXTRACTOR_VERSION} {__version__} {Stemmer.version()}"
+_STEMMERS = [one.version for name in ("pystemmer", "snowballstemmer") for one in distributions(name=name)]
+_RECIPE = f"{_SCHEMA}{_REVISION} {EXTRACTOR_VERSION} {__version__} {_STEMMERS[:1]}"
 _VERSION = zlib.crc32(_RECIPE.encode()) % 2**31
 
 
