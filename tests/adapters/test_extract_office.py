@@ -146,6 +146,27 @@ def test_a_bar_at_the_edge_of_a_cell_makes_no_column():
     assert rows(read("A,B,C\nx |,|,1", "port.csv")) == {"x ¦ | ¦ | 1": "A | B | C"}
 
 
+@pytest.mark.parametrize("whole_bytes", [0, 500_000], ids=["streamed", "whole"])
+def test_no_value_is_lost_far_to_the_right_or_far_below(whole_bytes, monkeypatch):
+    monkeypatch.setattr(xlsx, "_WHOLE_BYTES", whole_bytes)
+    wide = [[f"Q{number}" for number in range(600)], list(range(600))]
+    page = read(make_xlsx({"Survey": wide, "Notes": [["Top"], *[[]] * 5000, ["Bottom"]]}), "a.xlsx")
+    assert " | ".join(map(str, wide[1])) in rows(page)
+    assert " | ".join(wide[0]) in page.text
+    assert page.text.endswith("Top\nBottom")
+    assert not page.is_cut
+
+
+@pytest.mark.parametrize("whole_bytes", [0, 500_000], ids=["streamed", "whole"])
+def test_a_workbook_that_spans_too_many_cells_is_refused(whole_bytes, monkeypatch):
+    monkeypatch.setattr(xlsx, "_WHOLE_BYTES", whole_bytes)
+    monkeypatch.setattr(xlsx, "_MAX_CELLS", 1000)
+    sheet = [[*[None] * 299, "far"]] * 2
+    assert "far" in read(make_xlsx({"One": sheet}), "a.xlsx").text
+    with pytest.raises(PageUnreadable, match="more than 1,000 cells"):
+        read(make_xlsx({"One": sheet, "Two": sheet}), "a.xlsx")
+
+
 @pytest.mark.parametrize("name", ["big.csv", "big.xlsx"])
 def test_a_long_table_says_that_it_was_cut(name):
     cells = [["Berth", "Depth"], *([f"Berth {number}", number] for number in range(3000))]

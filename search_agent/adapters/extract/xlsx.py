@@ -2,8 +2,9 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import Any
 
 from openpyxl import load_workbook
@@ -13,53 +14,76 @@ from search_agent.adapters.extract.cell_formats import shown_value
 from search_agent.adapters.extract.grids import write_grid
 from search_agent.adapters.extract.metadata import Metadata
 from search_agent.adapters.extract.office import reading_archive
+from search_agent.ports.errors import PageUnreadable
 
 warnings.filterwarnings("ignore", module="openpyxl")
 # Only a workbook that is loaded whole tells its merged cells, and that takes about 100 times its size.
 _WHOLE_BYTES = 500_000
-_MAX_COLUMNS = 256
-_MAX_BLANK_ROWS = 1000
+_MAX_CELLS = 20_000_000
+
+
+class _CellCount:
+    """Empty cells count too: one far to the right costs a few bytes in the file, and a whole row here."""
+
+    def __init__(self) -> None:
+        self._cells = 0
+
+    def add(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > _MAX_CELLS:
+            raise PageUnreadable(
+                f"it spans more than {_MAX_CELLS:,} cells; delete unused rows and columns, or split it"
+            )
 
 
 def read_xlsx(content: bytes, builder: PageBuilder, *, name: str) -> Metadata:
-    streams = len(content) > _WHOLE_BYTES
+    streams, count = len(content) > _WHOLE_BYTES, _CellCount()
     with reading_archive(), closing(load_workbook(io.BytesIO(content), streams, data_only=True)) as book:
         for sheet in book.worksheets:
             if (
                 sheet.sheet_state == "visible"
                 and not builder.full
-                and (rows := list(_rows(sheet, builder.room)))
+                and (rows := list(_rows(sheet, builder.room, count)))
             ):
                 builder.heading(sheet.title, 2)
                 write_grid(rows, builder, level=3)
     return Metadata(name)
 
 
-def _rows(sheet: Any, max_chars: int) -> Iterator[list[str]]:
-    if hasattr(sheet, "reset_dimensions"):
-        # Some programs write a wrong size.
-        sheet.reset_dimensions()
+def _rows(sheet: Any, max_chars: int, count: _CellCount) -> Iterator[list[str]]:
     merges = sheet.merged_cells.ranges if hasattr(sheet, "merged_cells") else ()
     # A cell that is merged downwards speaks for each of its rows.
     above = {(row, one.min_col) for one in merges for row in range(one.min_row + 1, one.max_row + 1)}
-    last: list[str] = []
-    blanks = 0
-    for number, cells in enumerate(
-        sheet.iter_rows(max_col=min(sheet.max_column or 0, _MAX_COLUMNS) or None), 1
-    ):
-        row = ["" if cell.value is None else shown_value(cell.value, cell.number_format) for cell in cells]
-        if not any(row):
-            blanks += 1
-            if blanks > _MAX_BLANK_ROWS:
-                return
+    last: dict[int, str] = {}
+    last_number = 0
+    for number, width, cells in _stored_rows(sheet):
+        count.add(width)
+        texts = {
+            cell.column: shown_value(cell.value, cell.number_format)
+            for cell in cells
+            if cell.value is not None
+        }
+        if not any(texts.values()):
             continue
-        if blanks:
-            blanks = 0
+        if number > last_number + 1:
             yield []
-        row = [
-            last[index] if (number, index + 1) in above and index < len(last) else cell
-            for index, cell in enumerate(row)
-        ]
-        yield (last := row)
-        if (max_chars := max_chars - sum(map(len, row))) < 0:
+        texts |= {column: text for column, text in last.items() if (number, column) in above}
+        last, last_number = texts, number
+        yield [texts.get(column, "") for column in range(1, max(texts) + 1)]
+        if (max_chars := max_chars - sum(map(len, texts.values()))) < 0:
             return
+
+
+def _stored_rows(sheet: Any) -> Iterator[tuple[int, int, Sequence[Any]]]:
+    """Each row's number, width and cells."""
+    if hasattr(sheet, "reset_dimensions"):
+        # Some programs write a wrong size.
+        sheet.reset_dimensions()
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            # A row that the file leaves out still takes a step.
+            yield number, len(cells) or 1, cells
+    else:
+        # Here `iter_rows` would create every cell of the rectangle, for as little as two far corners.
+        for number, places in groupby(sorted(sheet._cells), key=lambda place: place[0]):
+            cells = [sheet._cells[place] for place in places]
+            yield number, cells[-1].column, cells
