@@ -1,11 +1,21 @@
 """Assembles a `Page` block by block, keeping the offsets of its headings, tables and pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from search_agent.adapters.extract.lines import clean_line, shorten
-from search_agent.domain.sources.pages import CELL_BAR, Heading, Page, PageKind, Table
+from search_agent.domain.sources.pages import (
+    CELL_BAR,
+    Heading,
+    Page,
+    PageKind,
+    Place,
+    Stretch,
+    StretchKind,
+    Table,
+)
 from search_agent.ports.errors import PageUnreadable
 
 _TITLE_CHARS = 300
@@ -22,6 +32,13 @@ class _Scope:
     text: str
 
 
+@dataclass(frozen=True)
+class RowGroup:
+    """Among a table's rows, one that names those beneath it. One without a name only ends a group."""
+
+    name: str = ""
+
+
 class PageBuilder:
     """Every block becomes one clean line. Blocks that would pass `max_chars` are left out."""
 
@@ -32,6 +49,8 @@ class PageBuilder:
         self._headings: list[Heading] = []
         self._tables: list[Table] = []
         self._page_starts: list[int] = []
+        self._places: list[Place] = []
+        self._stretches: list[Stretch] = []
         self._sections: list[_Scope] = []
         self._terms: list[_Scope] = []
         self._last_term_end = -1
@@ -47,8 +66,20 @@ class PageBuilder:
 
     def code(self, text: str) -> None:
         """Preformatted text, whose lines stay apart."""
-        for line in text.splitlines():
-            self.paragraph(line)
+        with self.stretch("code"):
+            for line in text.splitlines():
+                self.paragraph(line)
+
+    @contextmanager
+    def stretch(self, kind: StretchKind) -> Iterator[None]:
+        """Mark the blocks that are added meanwhile."""
+        start = self._next
+        yield
+        if self._next > start:
+            self._stretches.append(Stretch(start=start, end=self._next - 1, kind=kind))
+
+    def start_place(self, name: str) -> None:
+        self._places.append(Place(start=self._next, name=shorten(clean_line(name), _HEADING_CHARS)))
 
     def heading(self, text: str, level: int) -> None:
         """Level 1 is the document's own title, which is not repeated before the headings below it."""
@@ -80,16 +111,24 @@ class PageBuilder:
             self._terms = [scope for scope in self._terms if scope.rank < depth]
             self._mark_heading(self._next)
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str] | RowGroup]) -> None:
         """The header, which may be empty, is a line of its own above the rows."""
         header_line = _row_line(header)
         self._add(header_line)
         start = self._next
+        groups = []
         for row in rows:
-            self._add(_row_line(row))
+            if isinstance(row, RowGroup):
+                name = clean_line(row.name)
+                groups.append(Heading(start=self._next, text=shorten(name.rstrip(":"), _HEADING_CHARS)))
+                self._add(name)
+            else:
+                self._add(_row_line(row))
         if self._next > start:
             short_header = shorten(header_line, _TABLE_HEADER_CHARS)
-            self._tables.append(Table(start=start, end=self._next - 1, header=short_header))
+            self._tables.append(
+                Table(start=start, end=self._next - 1, header=short_header, groups=tuple(groups))
+            )
 
     def start_page(self, run_on: str = "") -> None:
         """Begin a page of a PDF. `run_on` is the end of a paragraph that the last page left unfinished."""
@@ -122,6 +161,8 @@ class PageBuilder:
             headings=tuple(heading for heading in self._headings if heading.start < len(text)),
             tables=tuple(self._tables),
             page_starts=tuple(min(start, len(text)) for start in self._page_starts),
+            places=tuple(place for place in self._places if place.start < len(text)),
+            stretches=tuple(self._stretches),
             is_cut=self.full,
         )
 

@@ -16,7 +16,7 @@ from search_agent.adapters.extract.office.archive import office_format
 from search_agent.domain.sources.pages import Page
 from search_agent.ports.errors import PageUnreadable
 
-EXTRACTOR_VERSION = 5
+EXTRACTOR_VERSION = 6
 """Raise this when the same bytes would give another page, so that stored pages are read again."""
 
 Format = Literal["html", "pdf", "markdown", "text", "csv", "docx", "xlsx"]

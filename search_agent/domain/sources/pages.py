@@ -11,7 +11,7 @@ from search_agent.domain.measures.notes import Note, has_figures, note_of_lines,
 from search_agent.domain.sources.papers import Paper, is_marked_retracted
 
 PageKind = Literal["html", "pdf", "text", "snippet", "abstract", "computed"]
-
+StretchKind = Literal["list", "code", "footnote", "ocr"]
 
 CELL_BAR = re.compile(r"(?<![^ ])\|(?![^ ])")
 """What parts the cells of a table's row: a bar that stands alone."""
@@ -26,12 +26,29 @@ class Heading(Frozen):
     text: str
 
 
+class Place(Frozen):
+    """Where in its file the text from `start` up to the next place is: "Slide 3", or an attachment's name."""
+
+    start: int
+    name: str
+
+
+class Stretch(Frozen):
+    """Whole lines that belong together, or that were read in one way."""
+
+    start: int
+    end: int
+    kind: StretchKind
+
+
 class Table(Frozen):
     """The rows of a table, one a line, and the header that gives their cells a meaning."""
 
     start: int
     end: int
     header: str
+    groups: tuple[Heading, ...] = ()
+    """The rows that name a group of the rows beneath them."""
 
 
 class Page(Frozen):
@@ -47,6 +64,8 @@ class Page(Frozen):
     tables: tuple[Table, ...] = ()
     page_starts: tuple[int, ...] = ()
     """For a PDF, the offset at which each of its pages begins, empty ones too."""
+    places: tuple[Place, ...] = ()
+    stretches: tuple[Stretch, ...] = ()
     paper: Paper | None = None
     is_cut: bool = False
     """Whether its end was left out, to stay within a limit."""
@@ -65,8 +84,15 @@ class Page(Frozen):
         return bool(self.paper and self.paper.retracted) or is_marked_retracted(self.title)
 
     def heading_at(self, offset: int) -> str:
-        index = bisect_right(self.headings, offset, key=lambda heading: heading.start)
-        return self.headings[index - 1].text if index else ""
+        return _heading_at(self.headings, offset)
+
+    def place_at(self, offset: int) -> str:
+        index = bisect_right(self.places, offset, key=lambda place: place.start)
+        return self.places[index - 1].name if index else ""
+
+    def stretch_at(self, offset: int, kind: StretchKind) -> Stretch | None:
+        of_kind = (one for one in self.stretches if one.kind == kind)
+        return next((one for one in of_kind if one.start <= offset < one.end), None)
 
     def table_at(self, offset: int) -> Table | None:
         index = bisect_right(self.tables, offset, key=lambda table: table.start)
@@ -75,10 +101,14 @@ class Page(Frozen):
     def table_header_at(self, offset: int) -> str:
         return table.header if (table := self.table_at(offset)) else ""
 
+    def row_group_at(self, offset: int) -> str:
+        return _heading_at(table.groups, offset) if (table := self.table_at(offset)) else ""
+
     def context_at(self, offset: int) -> str:
-        """The heading, unit note and table header that a reader would apply to this place."""
+        """The heading, unit note, group of rows and table header that a reader would apply to this place."""
         heading, note = self.heading_at(offset), self.note_at(offset).text
-        parts = heading, "" if note in heading else note, self.table_header_at(offset)
+        note = "" if note in heading else note
+        parts = heading, note, self.row_group_at(offset), self.table_header_at(offset)
         return " — ".join(filter(None, parts))
 
     def note_at(self, offset: int) -> Note:
@@ -111,3 +141,8 @@ class Page(Frozen):
 
     def page_number_at(self, offset: int) -> int | None:
         return bisect_right(self.page_starts, offset) or None
+
+
+def _heading_at(headings: tuple[Heading, ...], offset: int) -> str:
+    index = bisect_right(headings, offset, key=lambda heading: heading.start)
+    return headings[index - 1].text if index else ""
