@@ -23,8 +23,8 @@ def half_of(name: str, *, tuning: bool) -> Dataset:
 
 
 def _is_for_tuning(case: Case) -> bool:
-    """Cases that share a claim or a page are in the same half."""
-    group = case.claim or next(iter(case.only_pages or case.gold_pages), case.text)
+    """Cases that share a claim, a file or a page are in the same half."""
+    group = case.claim or case.file or next(iter(case.only_pages or case.gold_pages), case.text)
     return hashlib.sha256(group.encode()).digest()[0] % 2 == 0
 
 

@@ -3,9 +3,10 @@
 import hashlib
 import random
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, model_validator
 
 from search_agent.domain.evidence.verdicts import Verdict
 from search_agent.domain.frozen import Frozen, Stored
@@ -48,6 +49,8 @@ class Case(FromFile):
     profile: str | None = None
     asked_on: Day | None = None
     only_pages: Texts | None = None
+    file: str | None = None
+    """The one document that it is put to, by its path within the set's `files` folder."""
 
     answers: Texts | None = None
     """Any one is right. Empty means that the question must get no answer; None, that it has no short one."""
@@ -59,6 +62,8 @@ class Case(FromFile):
     expected_verdict: Verdict | None = None
     expected_claims: tuple[ExpectedClaim, ...] = ()
     gold_pages: Texts = ()
+    gold_pdf_pages: Annotated[tuple[PositiveInt, ...], BeforeValidator(_several)] = ()
+    """The pages of `file` that hold the evidence, counted from 1."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -68,6 +73,8 @@ class Case(FromFile):
             raise ValueError("a text needs expected_claims, or the split faithful or unfaithful")
         if self.claim and not self.expected_verdict:
             raise ValueError("a claim needs an expected_verdict")
+        if self.gold_pdf_pages and not self.file:
+            raise ValueError("gold_pdf_pages need a file")
         return self
 
     @property
@@ -106,6 +113,8 @@ class Dataset(Frozen):
     name: str
     cases: tuple[Case, ...]
     pages: tuple[SetPage, ...] = ()
+    files: Path | None = None
+    """The folder in which each case's `file` is."""
 
     @property
     def sha256(self) -> str:
@@ -113,7 +122,13 @@ class Dataset(Frozen):
         digest = hashlib.sha256()
         for item in (*self.cases, *self.pages):
             digest.update(item.model_dump_json(exclude_defaults=True).encode())
+        for path in dict.fromkeys(filter(None, map(self.file_of, self.cases))):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
+
+    def file_of(self, case: Case) -> Path | None:
+        return self.files / case.file if self.files and case.file else None
 
     def sample(self, limit: int | None, seed: int) -> tuple[Case, ...]:
         """A random `limit` of the cases, in the set's order. A larger sample holds every smaller one."""

@@ -30,7 +30,7 @@ _SPLITS = ("split", "source", "subject", "category", "level")
 _ATTACHMENTS = ("image", "file_name")
 _OWN_LABELS = {"answers", "claim", "expected_claims", "mentions"}
 
-_LISTS = ("answers", "mentions", "gold_pages", "only_pages", "expected_claims")
+_LISTS = ("answers", "mentions", "gold_pages", "gold_pdf_pages", "only_pages", "expected_claims")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ class Columns:
 def load_dataset(path: Path, columns: Columns | None = None) -> Dataset:
     """`path` is a file of cases, or a folder with `cases.jsonl`. Raises `InvalidInput`.
 
-    Beside a file of our own form, `pages.jsonl` holds its pages and `NAME_ground_truth.json` more labels.
+    Beside a file of our own form, `pages.jsonl` holds its pages, `files/` the documents that its cases name,
+    and `NAME_ground_truth.json` more labels.
     """
     path = path / "cases.jsonl" if path.is_dir() else path
     name = path.resolve().parent.name if path.stem == "cases" else path.stem
@@ -70,7 +71,8 @@ def _read(path: Path, name: str, columns: Columns) -> Dataset:
         cases = tuple(_own_case(record, truth, path) for record in records)
         if strangers := truth.keys() - {case.case_id for case in cases}:
             raise InvalidInput(f"The ground truth has a case {min(strangers)!r} that {path.name} lacks.")
-        return Dataset(name=name, cases=cases, pages=_pages(path.with_name("pages.jsonl")))
+        pages, files = _pages(path.with_name("pages.jsonl")), path.with_name("files").resolve()
+        return Dataset(name=name, cases=cases, pages=pages, files=files if files.is_dir() else None)
     in_words = [record for record in records if not record.first(_ATTACHMENTS)]
     return Dataset(name=name, cases=tuple(_table_case(record, columns, path) for record in in_words))
 
@@ -198,6 +200,12 @@ def _check(dataset: Dataset, path: Path) -> None:
             raise InvalidInput(
                 f"Case {case.case_id} names the page {min(missing)!r}, "
                 f"which is not in a pages.jsonl beside {path.name}."
+            )
+        file = dataset.file_of(case)
+        # A set from elsewhere must not have other files of its user read.
+        if file and not (file.is_file() and dataset.files in file.resolve().parents):
+            raise InvalidInput(
+                f"Case {case.case_id} names the file {case.file!r}, which is not in files/ beside it."
             )
 
 

@@ -4,6 +4,8 @@ A case that crashed or failed misses what it should have achieved, and is left o
 an outage can neither raise a score nor pass for a wrong answer.
 """
 
+from urllib.parse import unquote
+
 from search_agent.domain.answers.result import ClaimResult, Result
 from search_agent.eval.answers import holds, same_answer, same_words, token_f1
 from search_agent.eval.cases import Case, ExpectedClaim
@@ -162,6 +164,10 @@ def _recall_marks(outcome: Outcome) -> Marks:
     if case.answers:
         for stage, seen in passages.items():
             marks[f"answer_in_{stage}"] = any(holds(passage.text, case.answers) for passage in seen)
+    if case.gold_pdf_pages:
+        for stage, seen in passages.items():
+            numbers = {one.pdf_page for one in seen if unquote(one.page).endswith(f"/{case.file}")}
+            marks[f"gold_pdf_page_in_{stage}"] = not numbers.isdisjoint(case.gold_pdf_pages)
     if trace.with_answer is None:
         return marks
     if case.answers:

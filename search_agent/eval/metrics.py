@@ -35,6 +35,10 @@ class Metric:
 _RECALL = (
     *(Metric(f"answer_in_{stage}", f"An answer is in the {label}") for stage, label in _STAGES.items()),
     *(Metric(f"gold_in_{stage}", f"All gold pages in the {label}") for stage, label in _STAGES.items()),
+    *(
+        Metric(f"gold_pdf_page_in_{stage}", f"A gold PDF page is in the {_STAGES[stage]}")
+        for stage in ("chosen", "shown")
+    ),
 )
 _PROMPT_TOKENS = Metric("prompt_tokens", "Prompt tokens", is_rate=False)
 _BREAKDOWNS = (Metric("crashed", "Crashed"), Metric("failed", "Failed (an outage, or a refused question)"))

@@ -16,6 +16,7 @@ class Seen(FromFile):
     page: str
     """The page's id in a closed web, or else its address."""
     text: str
+    pdf_page: int | None = None
 
 
 class Trace(FromFile):
@@ -61,7 +62,7 @@ def trace_of(events: Sequence[Event], case: Case, web: ClosedWeb | None) -> Trac
         for judging in judgings:
             by_claim.setdefault(judging.claim, judging)
         passages = (passage for judging in by_claim.values() for passage in judging.passages)
-        return tuple(Seen(page=name(passage.url), text=passage.text) for passage in passages)
+        return tuple(Seen(page=name(one.url), text=one.text, pdf_page=one.page) for one in passages)
 
     results = dict.fromkeys(url for event in events if isinstance(event, Searched) for url in event.urls)
     read = dict.fromkeys(event.url for event in events if isinstance(event, PageRead))

@@ -11,7 +11,7 @@ _MAX_TROUBLES = 5
 _MAX_SPLITS = 20
 _HEADLINES = (
     *("right", "unanswerable_answered", "disputed", "verdict_accuracy"),
-    *("claims_as_expected", "mentions", "answer_in_shown", "gold_in_shown"),
+    *("claims_as_expected", "mentions", "answer_in_shown", "gold_in_shown", "gold_pdf_page_in_shown"),
     *("support_found", "false_support"),
 )
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 
 from search_agent.agent import SearchAgent
 from search_agent.application.runtime.concurrency import each_at_once
@@ -44,7 +45,10 @@ async def evaluate(
     if graded and passages_only:
         raise InvalidInput("--passages-only gives no answers for --grader to grade.")
     setup = setup or Setup()
-    is_closed = bool(dataset.pages) and not setup.names_sources
+    has_own_sources = not setup.names_sources
+    if has_own_sources and not dataset.files and not dataset.pages and any(c.file for c in dataset.cases):
+        raise InvalidInput(f"The cases of {dataset.name} name files, but it has no folder files/.")
+    is_closed = bool(dataset.pages) and has_own_sources
     web = await asyncio.to_thread(ClosedWeb, dataset.pages) if is_closed else None
     setup = setup.within(web) if web else setup
     setup = setup.for_passages_only() if passages_only else setup
@@ -72,7 +76,7 @@ async def evaluate(
         runner = _CaseRunner(agent, setup.options, web, on_event)
 
         async def run(case: Case) -> None:
-            outcome = await runner.run(case)
+            outcome = await runner.run(case, dataset.file_of(case) if has_own_sources else None)
             outcomes[case.case_id] = outcome = await grader.graded(outcome) if grader else outcome
             if destination:
                 destination.keep(metadata, outcome)
@@ -107,7 +111,7 @@ class _CaseRunner:
     web: ClosedWeb | None
     on_event: EventSink | None
 
-    async def run(self, case: Case) -> Outcome:
+    async def run(self, case: Case, file: Path | None) -> Outcome:
         events: list[Event] = []
 
         def hear(event: Event) -> None:
@@ -118,6 +122,9 @@ class _CaseRunner:
         options: RunOptions = {**self.options, "today": case.asked_on or self.options.get("today")}
         options["profile"] = options.get("profile") or case.profile
         options["no_save"] = True
+        web = None if file else self.web
+        if file:
+            options |= {"docs": file, "backend": None}
         result = crash = None
         try:
             with seeing_only(case.only_pages):
@@ -135,6 +142,6 @@ class _CaseRunner:
             case=case,
             result=result,
             crash=crash,
-            trace=await asyncio.to_thread(trace_of, events, case, self.web),
-            quotes_valid=quotes_valid(result, self.web) if result else None,
+            trace=await asyncio.to_thread(trace_of, events, case, web),
+            quotes_valid=quotes_valid(result, web) if result else None,
         )

@@ -79,7 +79,10 @@ class Setup:
         }
         return Setup(
             settings=settings,
-            plugins=[*self.plugins, _StandIn()],
+            plugins=[
+                *self.plugins,
+                _StandIn(self.layers().read(ModelSettings).llm_context_tokens or _CONTEXT_TOKENS),
+            ],
             # A prompt that the cache answers would count no tokens.
             options={**self.options, "no_cache": True},
         )
@@ -92,12 +95,15 @@ class Setup:
 class _StandIn:
     """A language model that plans nothing and finds nothing, to measure what a real one would be shown."""
 
+    def __init__(self, window: int) -> None:
+        self._window = window
+
     @hookimpl
     def register_llm_clients(self, register: Register[LanguageModel]) -> None:
         register(_STAND_IN, lambda context: self)
 
     async def context_tokens(self) -> int:
-        return _CONTEXT_TOKENS
+        return self._window
 
     async def complete(self, prompt: Prompt) -> Completion:
         return Completion(text=_NOTHING, prompt_tokens=prompt.estimated_tokens, completion_tokens=0, cost=0)

@@ -8,6 +8,7 @@ from search_agent import SearchAgent
 from search_agent.eval.__main__ import run as compare
 from search_agent.eval.saved import load_evaluation
 from tests.support.llm_server import LlmServer
+from tests.support.pdf import make_pdf
 from tests.support.world import BORN_IN_WARSAW, CURIE, WHERE_BORN, by_question, finds
 
 ROOT = Path(__file__).parents[2]
@@ -97,6 +98,31 @@ def test_two_evaluations_are_compared_case_by_case(cli, capsys):
 def test_passages_are_measured_without_any_model(cli):
     found = figures(cli("eval", "set", "--passages-only", "--eval-no-save", "--json"))
     assert (found["answer_in_shown"], "right" in found) == (1, False)
+
+
+def with_files(*cases):
+    Path("set/files").mkdir()
+    Path("set/files/a mill.pdf").write_bytes(make_pdf([["Oats are sown."], ["The mill opened in 1871."]]))
+    Path("set/files/other.txt").write_text("The mill opened in 1902.")
+    asked = {"query": "When was the mill opened?", "answers": ["1871"]}
+    Path("set/cases.jsonl").write_text("\n".join(json.dumps(asked | case) for case in cases))
+
+
+def test_a_case_sees_only_its_own_file_and_is_scored_by_its_gold_page(cli):
+    with_files(
+        {"file": "a mill.pdf", "gold_pdf_pages": [2, 7]},
+        {"file": "a mill.pdf", "gold_pdf_pages": [3]},
+        {"file": "other.txt"},
+    )
+    found = figures(cli("eval", "set", "--passages-only", "--eval-out", "a.json", "--json"))
+    assert (found["gold_pdf_page_in_shown"], found["answer_in_shown"]) == (0.5, 2 / 3)
+    assert [len(one.trace.pages) for one in load_evaluation(Path("a.json")).cases] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("file", ["lost.pdf", "../pages.jsonl"])
+def test_a_file_that_the_set_does_not_bring_is_refused(cli, file):
+    with_files({"file": file})
+    assert cli("eval", "set", "--passages-only").is_refusal("is not in files/")
 
 
 def test_a_model_can_grade(cli):

@@ -101,10 +101,14 @@ class PageSkipped(Frozen):
 class Excerpt(Frozen):
     url: str
     text: str
+    page: int | None = None
+    """Of a PDF, counted from 1."""
 
 
 def excerpts(quotes: Iterable[Quote]) -> tuple[Excerpt, ...]:
-    return tuple(Excerpt(url=quote.page.url, text=quote.text) for quote in quotes)
+    return tuple(
+        Excerpt(url=one.page.url, text=one.text, page=one.page.page_number_at(one.start)) for one in quotes
+    )
 
 
 class PassagesChosen(Frozen):
