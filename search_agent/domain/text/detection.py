@@ -34,7 +34,7 @@ def _detect(opening: str, default: str) -> str:
         re.sub(r"\b[a-z]\b", " ", sample) if re.search(r"\b[a-z] ?[=^+]|[=^+] ?[a-z]\b", sample) else sample
     )
     scores = _scores(sample, LATIN_SCRIPT)
-    if not sample.isascii():
+    if not sample.isascii() and not _is_a_latin_table(sample):
         others = (script for script in _by_script() if script is not LATIN_SCRIPT)
         counts = {script: len(re.findall(script.word, sample)) for script in others}
         script = max(counts, key=counts.__getitem__)
@@ -77,6 +77,17 @@ def _by_script() -> dict[Script, list[Language]]:
     for one in every_language():
         groups.setdefault(one.script, []).append(one)
     return groups
+
+
+def _is_a_latin_table(sample: str) -> bool:
+    """Its header and most of its cells are in Latin letters. A name in another script then tells nothing."""
+    rows = [line.split(" | ") for line in sample.split("\n") if " | " in line]
+    others = "|".join(script.word for script in _by_script() if script is not LATIN_SCRIPT)
+    beside = (line for line in sample.split("\n") if " | " not in line)
+    if not rows or any(re.search(others, text) for text in (*rows[0], *beside)):
+        return False
+    cells = [cell for row in rows for cell in row if any(map(str.isalpha, cell))]
+    return 3 * sum(bool(re.search(others, cell)) for cell in cells) <= len(cells)
 
 
 def _outweighs_latin(sample: str, script: Script, words: int, latin_score: float) -> bool:

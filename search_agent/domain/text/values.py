@@ -16,6 +16,9 @@ from search_agent.domain.text.patterns import in_language
 from search_agent.domain.text.quantity import CURRENCIES, DURATIONS, Quantity, same_unit, units_named
 from search_agent.domain.text.terms import fold, fold_in_place, is_function_word, stem
 
+LABEL = re.compile(r"\b[A-Z]\d+\b(?![.,]\d)")
+"""Such as Q4 or A380, which are names, and no rounding of 4.2 or 380."""
+
 _MORE_YEARS = r"(?:,? %numerals.or_and %?[12]\d{3}(?![.,]?\d))+"
 
 
@@ -141,8 +144,7 @@ def same_value(a: str, b: str, language_a: str, language_b: str | None = None) -
     first, second = _read(a, language_a), _read(b, language_b)
     if _is_negated(a, language_a) != _is_negated(b, language_b):
         return False
-    # "Q4" and "A380" are names, and no rounding of 4.2 or 380.
-    ours, theirs = (set(re.findall(r"\b[A-Z]\d+\b(?![.,]\d)", text)) for text in (a, b))
+    ours, theirs = (set(LABEL.findall(text)) for text in (a, b))
     return (ours <= theirs and _is_within(first, second)) or (theirs <= ours and _is_within(second, first))
 
 

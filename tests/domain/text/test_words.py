@@ -24,6 +24,10 @@ from search_agent.domain.text.tokens import estimate_tokens
         ("東京の人口はどのくらいですか", "ja"),
         ("Wie hoch ist der Eiffelturm?", "de"),
         ("Quelle est la capitale du Pérou ?", "fr"),
+        ("Name | City | Sales\nИван Петров | Berlin | 40\nAnna Berg | Oslo | 55", "en"),
+        ("Name | Age\n李明 | 30\nBob | 41", "en"),
+        ("Имя | Город\nAnna | Oslo\nTom | Berlin", "ru"),
+        ("id | text\n1 | Мост открыт\n2 | Мост закрыт на ремонт", "ru"),
     ],
 )
 def test_detect_language(text, language):

@@ -7,6 +7,7 @@ from search_agent.domain.questions.claims import Turn
 from search_agent.domain.questions.wording import expected_answer
 from search_agent.domain.text.names import find_names
 from search_agent.domain.text.terms import keywords
+from search_agent.domain.text.values import LABEL
 
 _OPENER = re.compile(r"^(?:and|but|so|also|then|ok(?:ay)?)\b[,\s]*", re.IGNORECASE)
 _PRONOUN = re.compile(
@@ -15,7 +16,6 @@ _PRONOUN = re.compile(
 _WHAT_ABOUT = re.compile(r"(?:what|how) about\s+(.+?)[\s?.]*", re.IGNORECASE)
 _YEAR = re.compile(r"\b[12]\d{3}\b")
 _IDENTIFIER = re.compile(r"\w+[_.]\w[\w.]*")
-_LABEL = re.compile(r"\b[A-Z]\d+\b")
 _PERSONAL = {"he", "she", "him", "his", "her"}
 _MAX_FRAGMENT_WORDS = 4
 
@@ -94,7 +94,7 @@ def _with_fragment(question: str, fragment: str) -> str:
     """ "And in 2020?" or "What about Spain?" asks the earlier question again with one thing changed."""
     if (year := _YEAR.search(fragment)) and _YEAR.search(question):
         return _YEAR.sub(year[0], question, count=1)
-    names = _IDENTIFIER.findall(question) or [*find_names(question, "en"), *_LABEL.findall(question)]
+    names = _IDENTIFIER.findall(question) or [*find_names(question, "en"), *LABEL.findall(question)]
     if names and not year:
         # "Sales" stands for another department, and "Q3" for another quarter.
         alike = [name for name in names if _has_digit(name) == _has_digit(fragment)] or names
