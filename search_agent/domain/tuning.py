@@ -107,6 +107,7 @@ class Tuning(BaseModel):
     read_passages: Count = 6
     read_chars: Count = 1300
     digest_quotes: Count = 5
+    min_confidence: Share = 0.5
 
     # How long cached calls stay good
     fresh_cache_seconds: Seconds = 300

@@ -141,6 +141,9 @@ class Composer:
                     draft.text, draft.quotes, block, "supports", meaning=draft.meaning, dated=dated
                 )
             )
+        elif draft.is_whole:
+            for statement in self.answer.whole(draft.quotes):
+                self._emit(statement)
         else:
             self._quote(draft.quotes, "supports", dated=dated)
 

@@ -52,7 +52,7 @@ class Gatekeeper:
 
     async def _clear(self, draft: Draft, question: Question) -> Draft | None:
         if not draft.text.strip():
-            return Draft(quotes=draft.quotes)
+            return Draft(quotes=draft.quotes, is_whole=draft.is_whole)
         objections = await self._examined(draft, question)
         if isinstance(objections, Draft):
             return objections

@@ -71,7 +71,7 @@ class CheckedJudge:
 
     async def _checked(self, finding: Finding, claim: Claim) -> Finding | None:
         # Hearsay settles nothing, and is shown as what it is.
-        if finding.speaker is not None:
+        if finding.speaker is not None or finding.is_a_passage:
             return finding
         extracts = bool(self._engine.entailment_model)
         if extracts and (finding.stance == "contradicts" or polarity(finding.value) is not None):

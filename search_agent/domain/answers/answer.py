@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from search_agent.domain.answers.citations import Citations
-from search_agent.domain.answers.layout import OPENERS, table_markdown
+from search_agent.domain.answers.layout import OPENERS, lines_markdown, table_markdown
 from search_agent.domain.answers.result import ClaimResult, ClaimValue, Hearsay, Statement
 from search_agent.domain.answers.statements import Block, backing_of, own_heading
 from search_agent.domain.evidence.findings import Stance
@@ -16,6 +16,8 @@ from search_agent.domain.sources.urls import publisher_label, without_links
 from search_agent.domain.tables.model import Chart, DataTable
 from search_agent.domain.text.inert import escape_markdown, one_line
 from search_agent.domain.text.phrases import phrase
+
+_PASSAGE_HEADING_LEVEL = 3
 
 
 class Answer:
@@ -32,6 +34,7 @@ class Answer:
         self._made: set[tuple[str, Block, tuple[str, ...]]] = set()
         self._blocks: list[str] = []
         self._told = (0, 0, 0, 0)
+        self._last_heading = ("", "")
 
     @property
     def text(self) -> str:
@@ -82,6 +85,21 @@ class Answer:
             )
         )
         return self.statements[-1]
+
+    def whole(self, quotes: Sequence[Quote]) -> list[Statement | None]:
+        """Quote them with their lines as they are, under the heading that they stand under."""
+        made, first = [], quotes[0]
+        heading = first.page.key, own_heading(first)
+        if first.page.heading_at(first.start) and heading != self._last_heading:
+            self._last_heading = heading
+            made.append(self.heading(heading[1], _PASSAGE_HEADING_LEVEL, [first]))
+        for quote in quotes:
+            made.append(statement := self.state(quote.text, [quote], "quote", "supports"))
+            is_code = bool(quote.page.stretch_at(quote.start, "code"))
+            if statement and (is_code or "\n" in quote.text):
+                markers = self.citations.markers([quote], "supports")
+                self._blocks[-1] = lines_markdown(quote.text, markers, is_code=is_code)
+        return made
 
     def without_source(self, text: str) -> None:
         self.unsourced.append(one_line(text))

@@ -10,10 +10,10 @@ from search_agent.domain.answers.citations import as_markers
 from search_agent.domain.answers.result import Evidence, Result, Statement
 from search_agent.domain.runs.events import Written
 from search_agent.domain.tables.model import Cell, DataTable
-from search_agent.domain.text.inert import escape_markdown, unescape_markdown
+from search_agent.domain.text.inert import escape_markdown, one_line, printable, unescape_markdown
 from search_agent.domain.text.phrases import phrase
 
-Kind = Literal["heading", "paragraph", "item", "quote", "unsourced", "table", "chart", "caution"]
+Kind = Literal["heading", "paragraph", "item", "quote", "code", "unsourced", "table", "chart", "caution"]
 """A `caution` is in no result's text. It is added when that is shown."""
 Place = tuple[int, int]
 
@@ -22,6 +22,8 @@ _HEADING = re.compile(r"(#{1,6}) (.*)")
 _CHART = re.compile(r"!\[(.*)\]\(([\w-]+)\.png\)")
 _UNSOURCED = re.compile(r"\*([^*]+)\* (.*)")
 _BYLINE = re.compile(r" \(.+, [^,()]+\)")
+_CODE = re.compile(r"> (`{3,})\n> (.*)\n> \1\n>( \S+)", re.DOTALL)
+_LINE_BREAK = "  \n> "
 OPENERS: dict[str, str] = {"item": "- ", "quote": "> "}
 _OPENED_BY: dict[str, Kind] = {OPENERS[kind]: kind for kind in ("item", "quote")}
 
@@ -76,8 +78,9 @@ def parts_of(result: Result | Written) -> Iterator[Part]:
 
     def words(line: str, kind: Kind) -> Words:
         found = _MARKERS.search(line)
-        said, markers = unescape_markdown(line[: found.start()] if found else line), found[1] if found else ""
-        alike = (one for one in by_markers.get(markers, ()) if is_wording_of(said, one))
+        said, markers = (line[: found.start()], found[1]) if found else (line, "")
+        said = said if kind == "code" else unescape_markdown(said)
+        alike = (one for one in by_markers.get(markers, ()) if is_wording_of(one_line(said), one))
         statement = min(alike, key=lambda one: one.block != kind, default=None)
         return Words(said, markers, statement.evidence if statement else (), statement)
 
@@ -92,10 +95,30 @@ def parts_of(result: Result | Written) -> Iterator[Part]:
             yield part("chart", [Words(unescape_markdown(chart[1]))], name=chart[2])
         elif unsourced := _UNSOURCED.fullmatch(block):
             yield part("unsourced", [Words(unescape_markdown(unsourced[2]))], name=unsourced[1])
+        elif lines := _quoted_lines(block):
+            yield part(lines[1], [words(*lines)])
         elif kind := _OPENED_BY.get(block[:2]):
             yield from (part(kind, [words(line[2:], kind)], markdown=line) for line in block.split("\n"))
         else:
             yield part("paragraph", [words(line, "paragraph") for line in block.split("\n")])
+
+
+def lines_markdown(text: str, markers: str, *, is_code: bool) -> str:
+    """A quote that keeps its lines. Each opens with the mark of a quote, so none can pass for a block."""
+    lines = text.split("\n")
+    if not is_code:
+        return f"> {_LINE_BREAK.join(filter(None, map(escape_markdown, lines)))} {markers}"
+    fence = "`" * (1 + max(map(len, re.findall("`+", f"`` {text}"))))
+    # White space that a statement's one line drops must not become a visible sign here.
+    plain = (printable(re.sub(r"[^\S\t]", " ", line)) for line in lines)
+    return "\n".join(f"> {line}" for line in (fence, *plain, fence, markers))
+
+
+def _quoted_lines(block: str) -> tuple[str, Kind] | None:
+    if code := _CODE.fullmatch(block):
+        return code[2].replace("\n> ", "\n") + code[3], "code"
+    has_lines = block.startswith(OPENERS["quote"]) and _LINE_BREAK in block
+    return (block[2:].replace(_LINE_BREAK, "\n"), "quote") if has_lines else None
 
 
 def is_wording_of(said: str, statement: Statement) -> bool:

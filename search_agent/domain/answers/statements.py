@@ -32,6 +32,8 @@ class Draft(Frozen):
     quotes: tuple[Quote, ...]
     meaning: MeaningCheck | None = None
     """Set by the gate."""
+    is_whole: bool = False
+    """Its quotes are a paragraph, a list or code, to be shown line by line under their heading."""
 
 
 class Brief(Frozen):
@@ -156,6 +158,8 @@ def own_draft(ruling: Ruling, question: Question) -> Draft:
     position = ruling.positions[0]
     best = position.findings[0]
     sentence = ruling.assessment.sentence
+    if best.whole:
+        return Draft(quotes=best.whole, is_whole=True)
     if not _gives_value(sentence, ruling, question):
         return Draft(quotes=(*best.bridges, *best.quotes))
     return Draft(text=sentence, quotes=(*position.cited, *best.bridges))

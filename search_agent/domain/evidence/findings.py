@@ -46,10 +46,17 @@ class Finding(Frozen):
     """The entailment model's chance that the quotes bear it out, if it was asked."""
     check: MeaningCheck | None = None
     """The meaning check that it has passed, for the result."""
+    whole: tuple[Quote, ...] = ()
+    """The paragraph, list or code that is shown for it. Without a `value`, that is itself the answer."""
 
     @property
     def url(self) -> str:
         return self.quotes[0].page.url
+
+    @property
+    def is_a_passage(self) -> bool:
+        """Then it says nothing beyond the page's own words, and there is nothing to check."""
+        return bool(self.whole) and not self.value
 
     def after(self, check: MeaningCheck | None, *, is_fitted: bool = False) -> "Finding | None":
         """None if it is doubted. Else its score follows the check, unless that `is_fitted` elsewhere."""
@@ -73,12 +80,16 @@ class Assessment(Frozen):
     """The quotes that support the rest of it."""
     doubted: tuple[Quote, ...] = ()
     """The quotes of the findings that failed the meaning check."""
+    inability: str = ""
+    """What the question needs and the judge cannot do, in a sentence."""
     calibration: Logistic | None = None
     """From the weight of these findings to the chance that a verdict is right, if that was measured."""
 
 
 def admit(finding: Finding, claim: Claim, question: Question) -> list[Finding]:
     """Split a finding by page, and keep it only for the pages whose quotes hold its value."""
+    if finding.is_a_passage:
+        return [finding]
     pages = [join_adjacent(quotes) for quotes in by_page(finding.quotes)]
     says_yes = polarity(finding.value)
     if claim.is_assertion:

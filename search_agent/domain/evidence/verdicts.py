@@ -124,7 +124,7 @@ def rule(claim: Claim, assessment: Assessment, authority: Authority, tuning: Tun
     for finding in assessment.findings:
         on_things.setdefault(finding.subject, []).append(finding)
     rulings = [
-        _calibrated(_on_one_thing(findings, claim, authority, tuning), assessment)
+        _calibrated(_on_one_thing(findings, claim, authority, tuning), assessment, tuning)
         for findings in on_things.values()
     ]
     closed = [ruling for ruling in rulings if not ruling.is_open]
@@ -169,10 +169,13 @@ def _on_one_thing(found: Sequence[Finding], claim: Claim, authority: Authority, 
     )
 
 
-def _calibrated(ruling: Ruling, assessment: Assessment) -> Ruling:
+def _calibrated(ruling: Ruling, assessment: Assessment, tuning: Tuning) -> Ruling:
+    """An answer that is likely to be wrong is none."""
     if not (assessment.calibration and ruling.is_settled):
         return ruling
     chance = assessment.calibration.chance(confidence_features(ruling, assessment))
+    if chance < tuning.min_confidence and not ruling.claim.is_assertion:
+        return Ruling(claim=ruling.claim, hearsay=ruling.hearsay)
     return ruling.model_copy(update={"confidence": round(min(chance, _MAX_CONFIDENCE), 3)})
 
 

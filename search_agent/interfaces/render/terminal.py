@@ -86,6 +86,12 @@ def _answer(result: Result) -> Iterator[TextLine]:
             yield TextLine(f"{part.name}.png: {text}", "cyan")
         elif part.kind == "unsourced":
             yield TextLine(f"{part.name} {text}", spans=((0, len(part.name), "yellow"),))
+        elif part.kind == "code":
+            yield from (TextLine(line, indent=4, is_wide=True) for line in part.words[0].text.split("\n"))
+            yield TextLine(part.words[0].markers, indent=4)
+        elif "\n" in text:
+            yield from _column_names(part, result)
+            yield from (TextLine(OPENERS["quote"] + line, _STYLES["quote"]) for line in text.split("\n"))
         else:
             yield from _column_names(part, result) if part.kind == "quote" else ()
             style = _STYLES.get(part.kind, plain) if result.statements else plain

@@ -46,6 +46,8 @@ function prose(block, citations) {
       return el(`h${Math.min(block.level + 2, 6)}`, {}, citations.cited("span", block.spans[0]));
     case "quote":
       return citations.quote(block.spans[0]);
+    case "code":
+      return el("pre", {}, citations.cited("span", block.spans[0]));
     case "item":
       return el("li", {}, spans());
     case "unsourced":
