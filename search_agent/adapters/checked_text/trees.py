@@ -29,8 +29,6 @@ def html_source(markup: str, today: date) -> SourceText:
     own = root.xpath("string(//link[@rel='canonical']/@href | //meta[@property='og:url']/@content)")
     base = _absolute(root.xpath("string(//base/@href)"), own if is_web_url(own) else "")
     drop_unseen(root)
-    for struck in root.xpath("//del | //s | //strike"):
-        struck.drop_tree()
     links = _tokenise_links(root, base)
     return _source(_content(root), links, stated.title, stated.published)
 

@@ -1,11 +1,12 @@
 """Assembles a `Page` block by block, keeping the offsets of its headings, tables and pages."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from search_agent.adapters.extract.lines import clean_line, shorten
+from search_agent.adapters.extract.lines import clean_line, code_lines, shorten
 from search_agent.domain.sources.pages import (
     CELL_BAR,
     Heading,
@@ -16,12 +17,15 @@ from search_agent.domain.sources.pages import (
     StretchKind,
     Table,
 )
+from search_agent.domain.text.patterns import Cue
 from search_agent.ports.errors import PageUnreadable
 
 _TITLE_CHARS = 300
 _HEADING_CHARS = 160
 _PARENT_CHARS = 60
 _TABLE_HEADER_CHARS = 800
+# Not "Table 2 shows that".
+_CAPTION = Cue(r"%tables.caption% ?[A-Z]?[\dIVX]+(?:[.-]\d+)*+(?: ?[.:：–—-] ?|\s(?-i:(?![a-zа-я])))\S", re.I)
 
 
 @dataclass
@@ -37,6 +41,8 @@ class RowGroup:
     """Among a table's rows, one that names those beneath it. One without a name only ends a group."""
 
     name: str = ""
+    within: str = ""
+    """The name of a wider group that it is part of."""
 
 
 class PageBuilder:
@@ -54,6 +60,9 @@ class PageBuilder:
         self._sections: list[_Scope] = []
         self._terms: list[_Scope] = []
         self._last_term_end = -1
+        self._last_list = -1
+        self._line_of_place = 0
+        self._unread: list[str] = []
         self.first_heading = ""
         self.full = False
 
@@ -62,24 +71,45 @@ class PageBuilder:
         return self._max_chars - self._next
 
     def paragraph(self, text: str) -> None:
-        self._add(clean_line(text))
+        start, text = self._next, clean_line(text)
+        last = self._tables[-1] if self._tables else None
+        if self._add(text) and last and last.end + 1 == start and not last.caption and _CAPTION.match(text):
+            self._tables[-1] = last.model_copy(update={"caption": shorten(text, _HEADING_CHARS)})
 
     def code(self, text: str) -> None:
-        """Preformatted text, whose lines stay apart."""
+        """Preformatted text, which keeps its indentation, its spacing and its blank lines."""
         with self.stretch("code"):
-            for line in text.splitlines():
-                self.paragraph(line)
+            self._add("\n".join(code_lines(text)))
 
     @contextmanager
     def stretch(self, kind: StretchKind) -> Iterator[None]:
-        """Mark the blocks that are added meanwhile."""
+        """Mark the blocks that are added meanwhile. A list that touches the last one continues it."""
         start = self._next
         yield
-        if self._next > start:
-            self._stretches.append(Stretch(start=start, end=self._next - 1, kind=kind))
+        if self._next == start:
+            return
+        if kind == "list":
+            if self._last_list >= 0 and self._stretches[self._last_list].end + 1 >= start:
+                start = min(start, self._stretches.pop(self._last_list).start)
+            self._last_list = len(self._stretches)
+        self._stretches.append(Stretch(start=start, end=self._next - 1, kind=kind))
 
-    def start_place(self, name: str) -> None:
-        self._places.append(Place(start=self._next, name=shorten(clean_line(name), _HEADING_CHARS)))
+    def start_place(self, name: str, row: int | None = None) -> None:
+        if self._places and self._places[-1].start == self._next:
+            self._places.pop()
+        name = shorten(clean_line(name), 2 * _HEADING_CHARS)
+        self._places.append(Place(start=self._next, name=name, row=row))
+        self._line_of_place = len(self._lines)
+
+    def start_row(self, number: int | None) -> None:
+        """The next line is this row of the sheet, or none of its rows."""
+        last = self._places[-1] if self._places else Place(start=0, name="")
+        if number != (last.row and last.row + len(self._lines) - self._line_of_place):
+            self.start_place(last.name, number)
+
+    def leave_unread(self, part: str, reason: str) -> None:
+        """The user is told of it."""
+        self._unread.append(f"{shorten(clean_line(part), _HEADING_CHARS)}: {reason}")
 
     def heading(self, text: str, level: int) -> None:
         """Level 1 is the document's own title, which is not repeated before the headings below it."""
@@ -111,8 +141,14 @@ class PageBuilder:
             self._terms = [scope for scope in self._terms if scope.rank < depth]
             self._mark_heading(self._next)
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str] | RowGroup]) -> None:
-        """The header, which may be empty, is a line of its own above the rows."""
+    def table(
+        self, header: Sequence[str], rows: Iterable[Sequence[str] | RowGroup], caption: str = ""
+    ) -> None:
+        """The header, which may be empty, is a line of its own above the rows.
+
+        The caption is a paragraph of its own too. One that opens with "Table 3." need not be named here.
+        """
+        caption = shorten(clean_line(caption), _HEADING_CHARS) or self._caption_above()
         header_line = _row_line(header)
         self._add(header_line)
         start = self._next
@@ -120,15 +156,28 @@ class PageBuilder:
         for row in rows:
             if isinstance(row, RowGroup):
                 name = clean_line(row.name)
-                groups.append(Heading(start=self._next, text=shorten(name.rstrip(":"), _HEADING_CHARS)))
+                path = " > ".join(filter(None, (clean_line(row.within).rstrip(":"), name.rstrip(":"))))
+                groups.append(Heading(start=self._next, text=shorten(path, _HEADING_CHARS)))
                 self._add(name)
             else:
                 self._add(_row_line(row))
         if self._next > start:
-            short_header = shorten(header_line, _TABLE_HEADER_CHARS)
+            short, end = shorten(header_line, _TABLE_HEADER_CHARS), self._next - 1
             self._tables.append(
-                Table(start=start, end=self._next - 1, header=short_header, groups=tuple(groups))
+                Table(start=start, end=end, header=short, groups=tuple(groups), caption=caption)
             )
+
+    def _caption_above(self) -> str:
+        """A note on the units may stand between it and the table."""
+        last = self._tables[-1] if self._tables else Table(start=0, end=-1, header="")
+        start = self._next
+        for line in reversed(self._lines[-2:]):
+            start -= len(line) + 1
+            if start <= last.end or (start == last.end + 1 and last.caption == shorten(line, _HEADING_CHARS)):
+                break
+            if _CAPTION.match(line):
+                return shorten(line, _HEADING_CHARS)
+        return ""
 
     def start_page(self, run_on: str = "") -> None:
         """Begin a page of a PDF. `run_on` is the end of a paragraph that the last page left unfinished."""
@@ -162,8 +211,9 @@ class PageBuilder:
             tables=tuple(self._tables),
             page_starts=tuple(min(start, len(text)) for start in self._page_starts),
             places=tuple(place for place in self._places if place.start < len(text)),
-            stretches=tuple(self._stretches),
+            stretches=tuple(sorted(self._stretches, key=lambda one: one.start)),
             is_cut=self.full,
+            unread=tuple(self._unread),
         )
 
     def _add(self, line: str) -> bool:

@@ -5,49 +5,63 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import PurePosixPath
-from typing import Literal
+from pkgutil import resolve_name
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.decoding import decode
 from search_agent.adapters.extract.lines import clean_line
-from search_agent.adapters.extract.metadata import labelled_date
+from search_agent.adapters.extract.metadata import Metadata, labelled_date
 from search_agent.adapters.extract.office.archive import office_format
-from search_agent.domain.sources.pages import Page
+from search_agent.domain.sources.pages import Page, PageKind
 from search_agent.ports.errors import PageUnreadable
 
-EXTRACTOR_VERSION = 6
+EXTRACTOR_VERSION = 7
 """Raise this when the same bytes would give another page, so that stored pages are read again."""
 
-Format = Literal["html", "pdf", "markdown", "text", "csv", "docx", "xlsx"]
 
-FORMATS_BY_SUFFIX: dict[str, Format] = {
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "markdown",
-    ".txt": "text",
-    ".text": "text",
-    ".rst": "text",
-    ".html": "html",
-    ".htm": "html",
-    ".xhtml": "html",
-    ".pdf": "pdf",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".docx": "docx",
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
-}
+class Format(NamedTuple):
+    label: str
+    """What a message calls it."""
+    reader: str
+    """A function of this package that takes the content and a `PageBuilder`, and returns `Metadata`. It is
+    imported on first use, since each loads a parser that the others do not need."""
+    suffixes: str
+    media_types: str = ""
+    is_binary: bool = False
+    """Then `sniff` knows it by its content, and its reader gets bytes instead of text."""
+    needs: tuple[str, ...] = ()
+    """The reader's keyword arguments, of those that `extract_page` offers."""
+    kind: PageKind = "text"
+    has_dateline: bool = False
+    """Whether its opening lines may give its date."""
+
+
 # text/plain is left out: servers give it to any text, and the suffix knows better.
-_FORMATS_BY_TYPE: dict[str, Format] = {
-    "text/html": "html",
-    "application/xhtml+xml": "html",
-    "text/markdown": "markdown",
-    "text/x-markdown": "markdown",
-    "application/pdf": "pdf",
-    "text/csv": "csv",
-    "text/tab-separated-values": "csv",
-}
+FORMATS = {
+    "pdf": Format(
+        "PDF", "pdf:read_pdf", ".pdf", "application/pdf", is_binary=True, kind="pdf", has_dateline=True
+    ),
+    "docx": Format("DOCX", "office.docx:read_docx", ".docx", is_binary=True, has_dateline=True),
+    "xlsx": Format("XLSX", "office.xlsx:read_xlsx", ".xlsx .xlsm", is_binary=True, needs=("name",)),
+    "csv": Format(
+        "CSV", "text.delimited:read_delimited", ".csv .tsv", "text/csv text/tab-separated-values",
+        needs=("name",),
+    ),
+    "html": Format(
+        "HTML", "html.page:read_html", ".html .htm .xhtml", "text/html application/xhtml+xml",
+        needs=("url", "today"), kind="html",
+    ),
+    "markdown": Format(
+        "Markdown", "text.markdown:read_markdown", ".md .markdown .mdx", "text/markdown text/x-markdown",
+        has_dateline=True,
+    ),
+    "text": Format("text", "text.plain:read_plain", ".txt .text .rst", has_dateline=True),
+}  # fmt: skip
+FORMATS_BY_SUFFIX = {suffix: name for name, one in FORMATS.items() for suffix in one.suffixes.split()}
+FORMAT_LABELS = " or ".join(", ".join(one.label for one in FORMATS.values()).rsplit(", ", 1))
+_FORMATS_BY_TYPE = {kind: name for name, one in FORMATS.items() for kind in one.media_types.split()}
 _HTML_START = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]",
     re.IGNORECASE | re.DOTALL,
@@ -74,50 +88,25 @@ def extract_page(
     address = urlsplit(url)
     name = PurePosixPath(unquote(address.path)).name
     form, text = sniff(content, content_type, name)
-    builder = PageBuilder(max_chars=max_chars)
-    # Each reader loads a parser that the other formats do not need.
-    if form == "pdf":
-        from search_agent.adapters.extract.pdf import read_pdf
-
-        metadata = read_pdf(content, builder)
-    elif form == "html":
-        from search_agent.adapters.extract.html.page import read_html
-
-        metadata = read_html(text, builder, url=url, today=fetched_at.date())
-    elif form == "docx":
-        from search_agent.adapters.extract.office.docx import read_docx
-
-        metadata = read_docx(content, builder)
-    elif form == "xlsx":
-        from search_agent.adapters.extract.office.xlsx import read_xlsx
-
-        metadata = read_xlsx(content, builder, name=name)
-    elif form == "csv":
-        from search_agent.adapters.extract.text.delimited import read_delimited
-
-        metadata = read_delimited(text, builder, name=name)
-    elif form == "markdown":
-        from search_agent.adapters.extract.text.markdown import read_markdown
-
-        metadata = read_markdown(text, builder)
-    else:
-        from search_agent.adapters.extract.text.plain import read_plain
-
-        metadata = read_plain(text, builder)
+    known, builder = FORMATS[form], PageBuilder(max_chars=max_chars)
+    offered = {"name": name, "url": url, "today": fetched_at.date()}
+    metadata: Metadata = resolve_name(f"{__package__}.{known.reader}")(
+        content if known.is_binary else text, builder, **{need: offered[need] for need in known.needs}
+    )
     page = builder.build(
         url=url,
         title=clean_line(metadata.title) or builder.first_heading or name or address.hostname or "",
         fetched_at=fetched_at,
-        kind="html" if form == "html" else "pdf" if form == "pdf" else "text",
+        kind=known.kind,
         published=metadata.published,
     )
-    if form in ("markdown", "text", "docx", "pdf") and (day := labelled_date(page.text, fetched_at.date())):
+    if known.has_dateline and (day := labelled_date(page.text, fetched_at.date())):
         page = page.model_copy(update={"published": page.published or day})
     return page
 
 
-def sniff(content: bytes | str, content_type: str | None, name: str) -> tuple[Format, str]:
-    """The format, and the decoded text of one that is text."""
+def sniff(content: bytes | str, content_type: str | None, name: str) -> tuple[str, str]:
+    """The key of its format, and the decoded text of one that is text."""
     if isinstance(content, bytes):
         if binary := "pdf" if _is_pdf(content) else office_format(content):
             return binary, ""
@@ -131,15 +120,15 @@ def _is_pdf(content: bytes) -> bool:
     return start.lstrip().startswith(b"%PDF-") or (b"%PDF-" in start and b"%%EOF" in content[-1024:])
 
 
-def _text_format(text: str, content_type: str | None, name: str) -> Format:
+def _text_format(text: str, content_type: str | None, name: str) -> str:
     if _HTML_START.match(text[:4096]):
         return "html"
     media_type = (content_type or "").partition(";")[0].strip().lower()
     if media_type.startswith(("image/", "audio/", "video/", "font/")):
         raise PageUnreadable(f"it is {clean_line(media_type)[:40]}, not HTML, PDF or text")
     stated = _FORMATS_BY_TYPE.get(media_type) or FORMATS_BY_SUFFIX.get(PurePosixPath(name).suffix.lower())
-    if stated in ("docx", "xlsx"):
-        raise PageUnreadable(f"it is not the {stated.upper()} file that its name says")
+    if stated and FORMATS[stated].is_binary and stated != "pdf":
+        raise PageUnreadable(f"it is not the {FORMATS[stated].label} file that its name says")
     if stated:
         return stated
     return "html" if text.lstrip().startswith("<") and _HTML_TAG.search(text[:4096]) else "text"

@@ -1,13 +1,19 @@
 """One line of text, as a reader sees it and safe to print."""
 
 import re
+from textwrap import dedent
 
 from search_agent.domain.text.terms import normalize
 
 UNSPACED = "\u2e80-\u312f\u31f0-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f\U00020000-\U0003ffff"
 """Chinese and Japanese, whose lines wrap without a space, as the inside of a character class."""
 
-SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
+_STRUCK = re.compile(".\u0336")
+_MAY_JOIN = re.compile(r"[^\W_]")
+_DECIMAL = re.compile(r"[-−+]?\d+\.\d+")
 _TERMINAL_ESCAPE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"
     r"|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)"
@@ -27,10 +33,38 @@ def clean_line(text: str) -> str:
     if not text.replace("\n", " ").isprintable():
         text = _INVISIBLE.sub("", strip_escapes(text))
     if not text.isascii():
+        text = _STRUCK.sub("", text) if "\u0336" in text else text
         text = normalize(
             "NFC", _UNSPACED_BREAK.sub("", text) if "\n" in text and max(text) >= "\u2e80" else text
         )
     return " ".join(text.split())
+
+
+def code_lines(text: str) -> list[str]:
+    """As safe as `clean_line`, but with the spacing, which in code has a meaning."""
+    lines = _INVISIBLE.sub("", strip_escapes(text)).replace("\xa0", " ").splitlines()
+    code = dedent("\n".join(line.rstrip() for line in lines)).strip("\n")
+    return code.split("\n") if code else []
+
+
+def raised(text: str, before: str) -> str:
+    """Superscript, written so that it cannot join what is `before` it: 10⁶ must not become 106."""
+    core = text.strip()
+    if not before[-1:].strip() or not _MAY_JOIN.search(core):
+        return text
+    if set(map(ord, core)) <= {*SUPERSCRIPTS, *b", "}:
+        return text.translate(SUPERSCRIPTS)
+    if core.isalpha():
+        # "th" after a number is an ordinal's ending.
+        return text.translate(_RAISED_LETTERS) if len(core) == 1 and before[-1].isdigit() else text
+    if core[0] in "([*†":
+        return text
+    return text.replace(core, f"^{core}" if _DECIMAL.fullmatch(core) else f"^({core})")
+
+
+def lowered(text: str, before: str) -> str:
+    """People search for CO2 as it is typed, so only an index on a number is written low."""
+    return text.translate(_SUBSCRIPTS) if before[-1:].isdigit() else text
 
 
 def strip_escapes(text: str) -> str:

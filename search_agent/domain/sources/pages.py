@@ -31,6 +31,8 @@ class Place(Frozen):
 
     start: int
     name: str
+    row: int | None = None
+    """In a sheet, the number of the row at `start`. Each further line is the next row."""
 
 
 class Stretch(Frozen):
@@ -49,6 +51,7 @@ class Table(Frozen):
     header: str
     groups: tuple[Heading, ...] = ()
     """The rows that name a group of the rows beneath them."""
+    caption: str = ""
 
 
 class Page(Frozen):
@@ -69,6 +72,8 @@ class Page(Frozen):
     paper: Paper | None = None
     is_cut: bool = False
     """Whether its end was left out, to stay within a limit."""
+    unread: tuple[str, ...] = ()
+    """Each part that could not be read, with the reason: "its attachment a.doc: it is damaged"."""
 
     @property
     def sha256(self) -> str:
@@ -86,9 +91,18 @@ class Page(Frozen):
     def heading_at(self, offset: int) -> str:
         return _heading_at(self.headings, offset)
 
-    def place_at(self, offset: int) -> str:
-        index = bisect_right(self.places, offset, key=lambda place: place.start)
-        return self.places[index - 1].name if index else ""
+    def place_at(self, offset: int, end: int | None = None) -> str:
+        """Such as "Slide 3". In a sheet it names the row, or the rows up to `end`."""
+        name, first = self._place_and_row(offset)
+        last = self._place_and_row(end - 1)[1] if end else first
+        rows = f"rows {first}–{last}" if first and last and last > first else f"row {first}"
+        return name if not first else f"{name}, {rows}" if name else rows.capitalize()
+
+    def _place_and_row(self, offset: int) -> tuple[str, int | None]:
+        if not (index := bisect_right(self.places, offset, key=lambda place: place.start)):
+            return "", None
+        place = self.places[index - 1]
+        return place.name, place.row and place.row + self.text.count("\n", place.start, offset)
 
     def stretch_at(self, offset: int, kind: StretchKind) -> Stretch | None:
         of_kind = (one for one in self.stretches if one.kind == kind)
@@ -105,10 +119,11 @@ class Page(Frozen):
         return _heading_at(table.groups, offset) if (table := self.table_at(offset)) else ""
 
     def context_at(self, offset: int) -> str:
-        """The heading, unit note, group of rows and table header that a reader would apply to this place."""
+        """The heading, caption, unit note, group of rows and header that a reader would apply here."""
         heading, note = self.heading_at(offset), self.note_at(offset).text
-        note = "" if note in heading else note
-        parts = heading, note, self.row_group_at(offset), self.table_header_at(offset)
+        caption = table.caption if (table := self.table_at(offset)) and table.caption not in heading else ""
+        note = "" if note in heading or note in caption else note
+        parts = heading, caption, note, self.row_group_at(offset), self.table_header_at(offset)
         return " — ".join(filter(None, parts))
 
     def note_at(self, offset: int) -> Note:

@@ -1,8 +1,8 @@
 """Passages are what a judge reads; quotes are what it points at. Both are offsets into a page."""
 
 import re
-from collections.abc import Callable, Iterable
-from itertools import groupby
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from search_agent.domain.answers.gate import Ground
@@ -16,6 +16,7 @@ from search_agent.domain.text.tokens import estimate_tokens
 # A passage this full ends with its paragraph rather than in the middle of the next one.
 _FULL_ENOUGH = 0.6
 _ROWS_ABOVE_CHARS = 4000
+_LINE_OF_CODE = re.compile(r"[ \t]{0,200}\S.{0,600}")
 
 
 class Quote(Frozen):
@@ -39,6 +40,10 @@ class Quote(Frozen):
         """The title and heading, which name what a passage often only calls "it"."""
         title, context = self.page.title, self.context
         return context if title in context else " — ".join(filter(None, (title, context)))
+
+    @property
+    def is_code(self) -> bool:
+        return self.page.stretch_at(self.start, "code") is not None
 
     @property
     def place(self) -> tuple[str, int, int]:
@@ -115,7 +120,7 @@ def cut_passages(page: Page, target_tokens: int) -> list[Passage]:
 
 
 def find_cuts(page: Page, target_tokens: int) -> Cuts:
-    """Cut a page on sentence bounds. No passage crosses a heading, a table's edge or a PDF page.
+    """Cut a page on sentence bounds. No passage crosses a heading, a table's edge, a PDF page or a slide.
 
     What is no evidence, such as a list of references, is in no passage.
     """
@@ -123,9 +128,10 @@ def find_cuts(page: Page, target_tokens: int) -> Cuts:
     left_out = boilerplate_lines(page)
     edges = {heading.start for heading in page.headings} | set(page.page_starts)
     edges |= {table.start for table in page.tables} | {table.end + 1 for table in page.tables}
+    edges |= {later.start for one, later in pairwise(page.places) if later.name != one.name}
     groups: list[list[Span]] = []
     tokens = 0
-    for start, end in split_sentences(page.text, language):
+    for start, end in _sentences(page, language):
         if left_out and page.text.rfind("\n", 0, start) + 1 in left_out:
             tokens = target_tokens * 2
             continue
@@ -138,6 +144,17 @@ def find_cuts(page: Page, target_tokens: int) -> Cuts:
         groups[-1].append((start, end))
         tokens += size
     return Cuts(language, groups)
+
+
+def _sentences(page: Page, language: str) -> Iterator[Span]:
+    """A line of code stays whole, with its indentation."""
+    position = 0
+    for code in (*(one for one in page.stretches if one.kind == "code"), None):
+        prose = page.text[position : code.start if code else None]
+        yield from ((position + a, position + b) for a, b in split_sentences(prose, language))
+        if code:
+            yield from (line.span() for line in _LINE_OF_CODE.finditer(page.text, code.start, code.end))
+            position = code.end
 
 
 def within_paragraph(passage: Passage, max_chars: int) -> Passage:

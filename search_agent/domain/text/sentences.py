@@ -17,6 +17,7 @@ _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ENDS_IN_ABBREVIATION = r"(?<![\w.])%abbreviations%\.\n|%runs_on%"
 _ENDS_IN_SHORT_WORD = re.compile(r"(?<![\w.])(?:\w{1,4}\.)+$|(?<=\d)\w{1,4}\.$|[!?][\"”»)]*$")
+_ITEM_NUMBER = re.compile(r"(?:[^\W\d]{1,12} )?\d{1,3}(?:\.\d{1,3})*\.\s*|(?:[A-Za-z]|[IVXivx]{2,5})\.\s*")
 _CLAUSE_MARKS = (r"[.!?;]\s|[。！？；]", r"[,:—–|]\s|[，、：]", r"\s")
 
 
@@ -33,9 +34,11 @@ def split_sentences(text: str, language: str, max_chars: int = 600) -> list[Span
 
 def _sentences(text: str, start: int, end: int, language: str) -> Iterator[Span]:
     may_part = not (line := text[start : end - 1]).isascii() or "." in line or "!" in line or "?" in line
+    first = start
     for bound in _proposed_bounds(text, start, end, language) if may_part else ():
         before, after = text[max(start, bound - 24) : bound], text[bound : min(end, bound + 16)]
-        if not _continues(before.rstrip(), after.lstrip(), language):
+        is_number = start == first and _ITEM_NUMBER.fullmatch(text, start, bound)
+        if not is_number and not _continues(before.rstrip(), after.lstrip(), language):
             yield start, bound
             start = bound
     yield start, end

@@ -49,7 +49,7 @@ def test_a_word_file_is_what_its_reader_sees():
         "Owner | Port Authority": "",
         "Builder | Halden Marine": "",
     }
-    assert page.text.endswith("Notes\nIn euros.")
+    assert page.text.endswith("Notes\n1. In euros.")
 
 
 def test_each_visible_sheet_has_its_name_and_its_values_as_shown():

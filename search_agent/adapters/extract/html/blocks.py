@@ -1,7 +1,7 @@
 """Lays an HTML tree out as the blocks of text that a browser shows."""
 
-import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,8 +9,13 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from search_agent.adapters.extract.builder import PageBuilder
-from search_agent.adapters.extract.html.tables import holds_data, table_grid
-from search_agent.adapters.extract.lines import SUPERSCRIPTS, clean_line, ends_sentence
+from search_agent.adapters.extract.equations import equation_text
+from search_agent.adapters.extract.html.notes import is_note
+from search_agent.adapters.extract.html.tables import holds_data, table_parts
+from search_agent.adapters.extract.lines import clean_line, ends_sentence, lowered, raised
+from search_agent.adapters.extract.numbering import counted
+from search_agent.adapters.extract.rows import Row, grouped
+from search_agent.domain.sources.pages import StretchKind
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_TAGS = frozenset(
@@ -21,7 +26,6 @@ _BLOCK_TAGS = frozenset(
 )
 _FURNITURE_TAGS = frozenset({"nav", "footer", "menu", "dialog"})
 _FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "dialog", "menu"})
-_SMALL_NUMBER = re.compile(r"[-−+]?\d{1,3}")
 _LINE_BREAK = "\u2028"
 
 BlockKind = Literal["paragraph", "heading", "term", "code", "table"]
@@ -39,7 +43,11 @@ class Block:
     linked: bool = False
     """Whether nearly all of it is links."""
     header: Sequence[str] = ()
-    rows: Sequence[Sequence[str]] = ()
+    rows: Sequence[Row] = ()
+    caption: str = ""
+    within: StretchKind | None = None
+    number: str = ""
+    """What a browser writes before the item of a numbered list."""
 
 
 def flat_text(element: HtmlElement) -> str:
@@ -60,12 +68,14 @@ def write_blocks(blocks: Iterable[Block], builder: PageBuilder) -> None:
         builder.end_terms(block.depth)
         if block.kind == "heading":
             builder.heading(block.text, block.level)
-        elif block.kind == "table":
-            builder.table(block.header, block.rows)
-        elif block.kind == "code":
-            builder.code(block.text)
-        else:
-            builder.paragraph(block.text)
+            continue
+        with builder.stretch(block.within) if block.within else nullcontext():
+            if block.kind == "table":
+                builder.table(block.header, (row for _, row in grouped(block.rows)), block.caption)
+            elif block.kind == "code":
+                builder.code(block.text)
+            else:
+                builder.paragraph(f"{block.number} {block.text}")
 
 
 class _Box(NamedTuple):
@@ -75,6 +85,7 @@ class _Box(NamedTuple):
     level: int = 0
     depth: int = 0
     furniture: bool = False
+    within: StretchKind | None = None
 
     def inside(self, element: HtmlElement, tag: str) -> "_Box":
         kind, level = self.kind, self.level
@@ -87,7 +98,8 @@ class _Box(NamedTuple):
         elif tag == "dd" or (kind == "heading" and tag in ("p", "ul", "ol")):
             kind = "paragraph"  # The term or heading was never closed.
         furniture = self.furniture or tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES
-        return _Box(kind, level, self.depth + (tag == "dd"), furniture)
+        within = "footnote" if is_note(element) else self.within or ("list" if tag == "li" else None)
+        return _Box(kind, level, self.depth + (tag == "dd"), furniture, within)
 
 
 class _Layout:
@@ -99,6 +111,9 @@ class _Layout:
         self._boxes = [_Box()]
         self._pieces: list[str] = []
         self._linked_chars = 0
+        self._counts: dict[HtmlElement, int] = {}
+        self._number = ""
+        self._code: HtmlElement | None = None
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
             if event == "end":
@@ -109,9 +124,13 @@ class _Layout:
 
     def _enter(self, element: HtmlElement) -> bool:
         tag = element.tag
-        if tag in _BLOCK_TAGS:
+        if tag in _BLOCK_TAGS and self._code is not None:
+            self._end_line_of_code()
+        elif tag in _BLOCK_TAGS:
             self._flush()
             self._boxes.append(self._boxes[-1].inside(element, str(tag)))
+            self._code = element if tag == "pre" else None
+            self._number = self._number_of(element) if tag == "li" else self._number
             if tag == "table" and self._tables and holds_data(element):
                 self._table(element)
                 return False
@@ -119,23 +138,47 @@ class _Layout:
             self._pieces.append(_LINE_BREAK)
         elif tag == "a" and element.get("href"):
             self._linked_chars += len(element.text_content().strip())
-        elif tag == "sup" and self._follows_digit() and _SMALL_NUMBER.fullmatch(element.text_content()):
-            # Left as plain digits, ten to the sixth would read as 106.
-            self._pieces.append(element.text_content().translate(SUPERSCRIPTS))
+        elif tag == "math":
+            self._pieces.append(equation_text(element))
+            return False
+        elif tag in ("sup", "sub"):
+            self._pieces.append(self._shifted(element))
             return False
         if text := element.text:
             self._pieces.append(text)
         return True
 
     def _leave(self, element: HtmlElement, *, is_root: bool) -> None:
-        if element.tag in _BLOCK_TAGS:
+        if element.tag in _BLOCK_TAGS and self._code not in (None, element):
+            self._end_line_of_code()
+        elif element.tag in _BLOCK_TAGS:
             self._flush()
             self._boxes.pop()
+            self._code, self._number = None, "" if element.tag == "li" else self._number
         if (tail := element.tail) and not is_root:
             self._pieces.append(tail)
 
-    def _follows_digit(self) -> bool:
-        return bool(self._pieces) and self._pieces[-1][-1].isdigit()
+    def _end_line_of_code(self) -> None:
+        """Some highlighters make a block of each line."""
+        if self._pieces and not self._pieces[-1].endswith(("\n", _LINE_BREAK)):
+            self._pieces.append("\n")
+
+    def _shifted(self, element: HtmlElement) -> str:
+        text, before = element.text_content(), "".join(self._pieces[-3:])
+        if element.tag == "sub":
+            return lowered(text, before)
+        is_numerator = (element.tail or "") in ("/", "⁄") and text.isdigit()
+        return f" {text}" if is_numerator else raised(text, before)
+
+    def _number_of(self, item: HtmlElement) -> str:
+        items = item.getparent()
+        if items is None or items.tag != "ol" or "none" in items.get("style", ""):
+            return ""
+        step = 1 if items.get("reversed") is None else -1
+        if items not in self._counts:
+            self._counts[items] = _whole(items.get("start"), 1 if step > 0 else len(items)) - step
+        self._counts[items] = _whole(item.get("value"), self._counts[items] + step)
+        return f"{counted(self._counts[items], items.get('type', '1'))}."
 
     def _flush(self) -> None:
         if not self._pieces:
@@ -154,27 +197,29 @@ class _Layout:
         else:
             lines = [line] if (line := clean_line(text)) or box.kind != "paragraph" else []
         linked = linked_chars > 0.8 * sum(map(len, lines))
-        self.blocks += [Block(box.kind, line, box.level, box.depth, box.furniture, linked) for line in lines]
+        for line in lines:
+            number, self._number = self._number, ""
+            self.blocks.append(Block(box.kind, line, *box[1:4], linked, within=box.within, number=number))
 
     def _table(self, table: HtmlElement) -> None:
-        box = self._boxes[-1]
-        head, body = table_grid(table)
+        _, _, depth, furniture, within = self._boxes[-1]
         texts = {cell: flat_text(cell) for cell in table.iter("td", "th", "caption")}
-        for caption in table.iterchildren("caption"):
-            self.blocks.append(Block("paragraph", texts[caption], depth=box.depth, furniture=box.furniture))
-        for banner in [row for row in head if len(set(row)) == 1]:
-            head.remove(banner)
-            self.blocks.append(Block("paragraph", texts[banner[0]], depth=box.depth, furniture=box.furniture))
-        header = [
-            " ".join(dict.fromkeys(texts[row[column]] for row in head if column < len(row)))
-            for column in range(max(map(len, head), default=0))
-        ]
-        rows = [
-            ["" if column and cell is row[column - 1] else texts[cell] for column, cell in enumerate(row)]
-            for row in body
-        ]
+        captions = [texts[caption] for caption in table.iterchildren("caption")]
+        beside = table.xpath("parent::figure/figcaption | preceding-sibling::*[1][@class='caption']")
+        beside = beside or table.xpath("following-sibling::*[1][@class='caption']")
+        caption = next(iter([*captions, *map(flat_text, beside)]), "")
         text = " ".join(texts.values())
-        self.blocks.append(Block("table", text, 0, box.depth, box.furniture, header=header, rows=rows))
+        for notes, header, rows in table_parts(table, texts):
+            caption = caption or next((note for note in notes if not note.startswith("(")), "")
+            above, captions = [*captions, *notes], []
+            self.blocks += [Block("paragraph", line, 0, depth, furniture, within=within) for line in above]
+            self.blocks.append(
+                Block("table", text, 0, depth, furniture, False, header, rows, caption, within)
+            )
+
+
+def _whole(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else default
 
 
 def _broken_lines(text: str) -> list[str]:

@@ -1,13 +1,14 @@
 """Parses HTML into the tree of what a browser shows."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, defs, document_fromstring
 
+from search_agent.adapters.extract.html.styles import apply_styles, css_rules
 from search_agent.adapters.extract.lines import strip_escapes
 from search_agent.ports.errors import PageUnreadable
 
@@ -120,9 +121,11 @@ def body_of(root: HtmlElement) -> HtmlElement:
     return root if body is None else body
 
 
-def drop_unseen(root: HtmlElement) -> None:
-    """Remove scripts, hidden elements and permalink signs. External style sheets are not read."""
-    hidden_selectors = _hidden_selectors(" ".join(style.text or "" for style in root.iter("style")))
+def drop_unseen(root: HtmlElement, css: str = "") -> None:
+    """Remove scripts, permalink signs, and what is hidden or struck out. Other style sheets are not read."""
+    css += " ".join(style.text or "" for style in root.iter("style"))
+    hidden_selectors = _hidden_selectors(css)
+    apply_styles(root, css)
     etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
     # Most elements have only a class, and one of a few.
     harmless: set[tuple[str, str]] = set()
@@ -191,21 +194,10 @@ def _hidden_selectors(css: str) -> set[str]:
     """The classes and ids that a style sheet hides outright, and that no other rule shows again."""
     hidden: set[str] = set()
     shown: set[str] = set()
-    for selectors, declarations, conditional in _rules(css):
+    for selectors, declarations, conditional in css_rules(css):
         if not _HIDING_STYLE.search(declarations):
             if "display" in declarations or "visibility" in declarations:
                 shown.update(_PLAIN_SELECTOR.findall(selectors))
         elif not conditional:
             hidden.update(filter(_PLAIN_SELECTOR.fullmatch, map(str.strip, selectors.split(","))))
     return hidden - shown
-
-
-def _rules(css: str) -> Iterator[tuple[str, str, bool]]:
-    """Selectors, declarations, and whether the rule stands inside another, such as `@media`."""
-    opened: list[str] = []
-    pieces = re.split(r"([{}])", re.sub(r"/\*.*?(?:\*/|\Z)", "", css, flags=re.DOTALL))
-    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
-        if brace == "{":
-            opened.append(text)
-        elif opened:
-            yield opened.pop(), text, bool(opened)

@@ -17,6 +17,7 @@ from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.html.blocks import Block, lay_out, write_blocks
 from search_agent.adapters.extract.html.dom import body_of, drop_unseen, parse_html
 from search_agent.adapters.extract.html.main_text import main_blocks
+from search_agent.adapters.extract.html.notes import drop_note_marks
 from search_agent.adapters.extract.html.wiki import wiki_content, write_article
 from search_agent.adapters.extract.lines import clean_line
 from search_agent.adapters.extract.metadata import Metadata, year_first_date
@@ -29,6 +30,8 @@ _DOCUMENTATION_TOOLS = re.compile(
     r"sphinx|docutils|mkdocs|docusaurus|rustdoc|javadoc|doxygen|vitepress|asciidoctor|antora|pandoc",
     re.IGNORECASE,
 )
+_SENTENCE_END = re.compile(r"\w[.!?](?:\s|$)|。")
+_CODE_SIGN = re.compile(r"[{};)]:?$| = |^ *[\w-]+:$", re.MULTILINE)
 
 
 def read_html(markup: str, builder: PageBuilder, *, url: str, today: date) -> Metadata:
@@ -40,6 +43,7 @@ def read_html(markup: str, builder: PageBuilder, *, url: str, today: date) -> Me
     region = _documentation_region(root)
     stated = stated_metadata(root, url, today) if region is None else Metadata()
     drop_unseen(root)
+    drop_note_marks(root)
     has_code = root.find(".//code") is not None
     if region is None:
         blocks = main_blocks(root, lay_out(body_of(root)))
@@ -81,4 +85,7 @@ def _is_preformatted_prose(blocks: Sequence[Block]) -> bool:
     sizes: Counter[bool] = Counter()
     for block in blocks:
         sizes[block.kind == "code"] += len(block.text)
-    return sizes[True] > 9 * sizes[False]
+    text = "\n".join(block.text for block in blocks if block.kind == "code")
+    return sizes[True] > 9 * sizes[False] and len(_SENTENCE_END.findall(text)) >= len(
+        _CODE_SIGN.findall(text)
+    )

@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.html.blocks import Block, flat_text, lay_out, write_blocks
 from search_agent.adapters.extract.html.dom import drop_unseen
+from search_agent.adapters.extract.rows import Row
 from search_agent.ports.errors import PageUnreadable
 
 _NOT_THE_ARTICLE = frozenset(
@@ -76,7 +77,7 @@ def _infobox(box: HtmlElement) -> Iterator[Block]:
         if section != written:
             written = section
             yield Block("term", section) if section else Block("paragraph", "")
-        yield Block("table", label, depth=bool(section), rows=[[label.strip(), *values]])
+        yield Block("table", label, depth=bool(section), rows=[Row([label.strip(), *values])])
 
 
 def _cell_text(cell: HtmlElement) -> str:

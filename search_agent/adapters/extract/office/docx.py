@@ -9,11 +9,11 @@ from lxml.html import HtmlElement
 from lxml.html.builder import H2
 
 from search_agent.adapters.extract.builder import PageBuilder
-from search_agent.adapters.extract.grids import is_header
 from search_agent.adapters.extract.html.blocks import flat_text, lay_out, write_blocks
 from search_agent.adapters.extract.html.dom import body_of, parse_html
 from search_agent.adapters.extract.metadata import Metadata
 from search_agent.adapters.extract.office.archive import reading_archive
+from search_agent.adapters.extract.rows import is_header
 
 _STYLES = """
 p[style-name='Title'] => h1:fresh

@@ -16,6 +16,7 @@ from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.grids import write_grid
 from search_agent.adapters.extract.metadata import Metadata
 from search_agent.adapters.extract.office.archive import reading_archive
+from search_agent.adapters.extract.rows import Row
 from search_agent.ports.errors import PageUnreadable
 
 _PIECE = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|([#0?][#0?,.]*|\.[#0?]+)|(.)')
@@ -93,6 +94,7 @@ def read_xlsx(content: bytes, builder: PageBuilder, *, name: str) -> Metadata:
                 continue
             merges = _merges(reader.archive.read(parts[sheet.title]))
             if rows := list(_rows(sheet, merges, builder.room, count)):
+                builder.start_place(f"Sheet {sheet.title}")
                 builder.heading(sheet.title, 2)
                 write_grid(rows, builder, level=3)
     return Metadata(name)
@@ -107,17 +109,14 @@ def _merges(sheet_xml: bytes) -> dict[int, list[CellRange]]:
     return merges
 
 
-def _rows(
-    sheet: Any, merges: dict[int, list[CellRange]], max_chars: int, count: _CellCount
-) -> Iterator[list[str]]:
+def _rows(sheet: Any, merges: dict[int, list[CellRange]], max_chars: int, count: _CellCount) -> Iterator[Row]:
     # Some programs write a wrong size.
     sheet.reset_dimensions()
     merged: dict[int, tuple[int, str]] = {}  # By column, the last row and the text.
-    last_number = 0
     for number, cells in enumerate(sheet.iter_rows(), 1):
         # A row that the file leaves out still takes a step.
         count.add(len(cells) or 1)
-        filled = (cell for cell in cells if cell.value is not None)
+        filled = [cell for cell in cells if cell.value is not None]
         texts = {cell.column: shown_value(cell.value, cell.number_format) for cell in filled}
         for one in merges.get(number, ()):
             # A merged cell speaks for each of its rows, and hides whatever the cells under it hold.
@@ -126,12 +125,14 @@ def _rows(
             merged[one.min_col] = (one.max_row, texts.get(one.min_col, ""))
         if not any(texts.values()):
             continue
-        if number > last_number + 1:
-            yield []
         merged = {column: (last, text) for column, (last, text) in merged.items() if last >= number}
         count.add(len(merged))
         texts |= {column: text for column, (_, text) in merged.items()}
-        last_number = number
-        yield [texts.get(column, "") for column in range(1, max(texts) + 1)]
+        yield Row(
+            (texts.get(column, "") for column in range(1, max(texts) + 1)),
+            number,
+            is_bold=bool(filled and filled[0].font.b),
+            is_merged=any(one.size["columns"] > 1 for one in merges.get(number, ())),
+        )
         if (max_chars := max_chars - sum(map(len, texts.values()))) < 0:
             return

@@ -10,6 +10,7 @@ from itertools import islice
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.grids import write_grid
 from search_agent.adapters.extract.metadata import Metadata
+from search_agent.adapters.extract.rows import Row
 
 SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?[ \t]*\r?\n', re.IGNORECASE)
@@ -23,7 +24,8 @@ def read_delimited(text: str, builder: PageBuilder, *, name: str) -> Metadata:
     declared = _DECLARED.match(text)
     text = text[declared.end() if declared else 0 :].replace("\ufeff", "").rstrip("\x1a")
     separator = declared[1] if declared else max(SEPARATORS, key=lambda one: _evenness(text, one))
-    write_grid((cells for _, cells in delimited_rows(_lines(text), separator)), builder, level=2)
+    rows = enumerate(delimited_rows(_lines(text), separator), 1)
+    write_grid((Row(cells, number) for number, (_, cells) in rows), builder, level=2)
     return Metadata(name)
 
 

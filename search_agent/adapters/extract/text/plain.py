@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from itertools import groupby
 
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.lines import ends_sentence, strip_escapes
 from search_agent.adapters.extract.metadata import Metadata
+from search_agent.adapters.extract.rows import Row, grouped
 from search_agent.adapters.extract.text import rst
 from search_agent.adapters.extract.text.drawn_tables import parse_table
 from search_agent.adapters.extract.unwrap import LIST_MARK, NUMBER_MARK, Unwrapper, display_width, is_unspaced
@@ -16,6 +19,7 @@ _HASH_HEADING = re.compile(r"(#{1,6}) +(\S.{0,120})$")
 _FIELD = re.compile(
     r"[^\s:=：,.]{1,30}(?: [^\s:=：,.]{1,30}){0,3}(?:: |：| ?= ?)|\[?\d{4}-\d\d-\d\d|:\w[\w ]*: "
 )
+_FENCED = re.compile(r"^ {0,3}```[\w+-]*[ \t]*\n((?:(?! {0,3}```).*\n)*+) {0,3}```[ \t]*$", re.MULTILINE)
 _WRAP_WIDTHS = range(30, 135)
 
 
@@ -34,17 +38,32 @@ class _PlainReader:
         self._heading_styles: list[str] = []
         self._code_below: int | None = None
         self._hidden_below: int | None = None
+        self._code: list[str] = []
 
     def read(self) -> None:
-        for lines in _paragraphs(self._text):
+        for index, part in enumerate(_FENCED.split(self._text)):
+            if index % 2:
+                self._builder.code(part)
+            else:
+                self._read_part(part)
+                self._end_code()
+
+    def _end_code(self) -> None:
+        self._builder.code("\n".join(self._code))
+        self._code.clear()
+
+    def _read_part(self, text: str) -> None:
+        for blank_lines, written in _paragraphs(text):
             if self._builder.full:
                 return
+            lines = [line.expandtabs() for line in written]
             indent = _indent(lines[0])
             if self._hidden_below is not None and indent > self._hidden_below:
                 continue
-            if self._code_below is not None and indent > self._code_below:
-                self._builder.code("\n".join(lines))
+            if self._is_code(lines):
+                self._code += [""] * blank_lines + written
                 continue
+            self._end_code()
             self._code_below = self._hidden_below = None
             start = 0
             while start < len(lines) and (
@@ -53,6 +72,16 @@ class _PlainReader:
                 start += used
             if start < len(lines):
                 self._body(lines[start:])
+
+    def _is_code(self, lines: Sequence[str]) -> bool:
+        """Outside reStructuredText, a quotation, a list or a table may as well be indented after a colon."""
+        if self._code_below is None or min(map(_indent, lines)) <= self._code_below:
+            return False
+        if self._is_rst or self._code:
+            return True
+        first = lines[0].lstrip()
+        is_prose = any(line.endswith((".", "?", "!", "。", '."')) for line in lines)
+        return not (is_prose or LIST_MARK.match(first) or NUMBER_MARK.match(first) or parse_table(lines))
 
     def _heading(self, lines: Sequence[str], start: int) -> int:
         """Write the heading that begins at `start`, if one does, and say how many lines it took."""
@@ -88,36 +117,40 @@ class _PlainReader:
         elif directive.role == "code":
             self._code_below = indent
         else:
-            self._builder.paragraph(self._inline(self._unwrapper.join(directive.lines)))
+            with self._builder.stretch("footnote") if directive.role == "footnote" else nullcontext():
+                self._builder.paragraph(self._inline(self._unwrapper.join(directive.lines)))
         return end - start
 
     def _body(self, lines: Sequence[str]) -> None:
         self._builder.end_terms(_indent(lines[0]))
         if table := parse_table(lines):
-            header, *rows = ([self._inline(cell) for cell in row] for row in table)
-            self._builder.table(header, rows)
+            header, *rows = (Row(self._inline(cell.strip()) for cell in row) for row in table)
+            self._builder.table(header, (row for _, row in grouped(rows)))
         elif lines[0].lstrip().startswith(">>>"):
             self._builder.code("\n".join(lines))
         else:
             for block in _blocks([line.strip() for line in lines if not _RULE.match(line)]):
                 text = self._unwrapper.join(block)
                 mark = LIST_MARK.match(text)
-                self._builder.paragraph(self._inline(text[mark.end() :] if mark else text))
+                with self._builder.stretch("list") if mark or NUMBER_MARK.match(text) else nullcontext():
+                    self._builder.paragraph(self._inline(text[mark.end() :] if mark else text))
             if self._is_rst and lines[-1].endswith("::"):
                 self._code_below = _indent(lines[-1])
+            elif not self._is_rst and lines[-1].endswith(":"):
+                self._code_below = _indent(lines[-1]) + 1
 
     def _inline(self, text: str) -> str:
         return rst.strip_inline(text) if self._is_rst else text
 
 
-def _paragraphs(text: str) -> Iterator[list[str]]:
-    lines: list[str] = []
-    for line in (*text.splitlines(), ""):
-        if line := line.rstrip():
-            lines.append(line.expandtabs())
-        elif lines:
-            yield lines
-            lines = []
+def _paragraphs(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with the number of blank lines above it."""
+    blank_lines = 0
+    for is_text, run in groupby(map(str.rstrip, text.splitlines()), bool):
+        lines = list(run)
+        if is_text:
+            yield blank_lines, lines
+        blank_lines = len(lines)
 
 
 def _indent(line: str) -> int:

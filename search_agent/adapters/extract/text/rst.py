@@ -37,7 +37,7 @@ _LEAD_INS = {
 
 @dataclass(frozen=True)
 class Directive:
-    role: Literal["term", "text", "code", "hidden"]
+    role: Literal["term", "text", "footnote", "code", "hidden"]
     lines: Sequence[str] = ()
 
 
@@ -53,7 +53,7 @@ def parse_directive(lines: Sequence[str]) -> Directive:
     """What a directive, footnote or comment shows once it is rendered."""
     first, *rest = (line.strip() for line in lines)
     if footnote := _FOOTNOTE.match(first):
-        return Directive("text", [footnote[1], *rest])
+        return Directive("footnote", [footnote[1], *rest])
     match = _DIRECTIVE.match(first)
     if not match:
         return Directive("text" if first.startswith(".. _") else "hidden")

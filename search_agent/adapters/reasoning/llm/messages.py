@@ -9,7 +9,7 @@ from search_agent.domain.questions.claims import Question, Turn
 from search_agent.domain.sources.passages import Quote, by_page
 from search_agent.domain.sources.urls import publisher_label
 from search_agent.domain.text.detection import language_name
-from search_agent.domain.text.inert import one_line
+from search_agent.domain.text.inert import one_line, printable
 from search_agent.domain.text.terms import coverage, terms
 from search_agent.domain.text.tokens import estimate_tokens
 
@@ -77,7 +77,8 @@ def numbered(quotes: Iterable[Quote]) -> NumberedPassages:
             if context not in ("", previous):
                 lines.append(f"Under: {plain(context)}")
             sentences.append(sentence)
-            lines.append(f"[{len(sentences)}] {plain(sentence.text)}")
+            # In code, spacing and brackets have a meaning.
+            lines.append(f"[{len(sentences)}] {(_code_line if sentence.is_code else plain)(sentence.text)}")
     return NumberedPassages("\n".join(lines), sentences)
 
 
@@ -100,6 +101,10 @@ def _fitted(passages: Sequence[Sequence[Quote]], tokens: int) -> NumberedPassage
 
 def plain(text: str) -> str:
     return _FOOTNOTE_MARK.sub(r"(\1)", one_line(text))
+
+
+def _code_line(text: str) -> str:
+    return printable(text).replace("\n", "\n    ")
 
 
 def request_lines(question: Question, label: str = "Request", history: Sequence[Turn] = ()) -> str:

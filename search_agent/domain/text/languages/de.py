@@ -330,6 +330,8 @@ LANGUAGE = Language(
         standing="(?:sofern|soweit) nicht anders",
         per_share="(?:je|pro) aktie",
         footnote="anmerkung|hinweis|quelle",
+        total_row=r"gesamt\w*|insgesamt|(?:zwischen)?summe",
+        caption="tabelle",
     ),
     users_values=UsersValues(
         yours=r"(?:ihre|deine)[mnrs]?(?: \w+ von)?",

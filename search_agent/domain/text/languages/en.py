@@ -540,6 +540,8 @@ LANGUAGE = Language(
         no_money="number of|shares|employees|headcount",
         of="of",
         footnote="notes?|sources?",
+        total_row="(?:grand |sub-? ?)?totals?",
+        caption="table|exhibit",
     ),
     users_values=UsersValues(
         yours=r"your(?: (?!is|was|has|had)[\w-]+)?(?: of)?|^for an?",

@@ -313,6 +313,8 @@ LANGUAGE = Language(
         per_share="por accion",
         of="de",
         footnote="notas?|fuentes?",
+        total_row="(?:sub)?total(?:es)?",
+        caption="tabla|cuadro",
     ),
     users_values=UsersValues(
         yours=r"tus?(?: \w+ de)?",

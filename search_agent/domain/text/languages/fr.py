@@ -301,6 +301,8 @@ LANGUAGE = Language(
         per_share="par action",
         of="de|d'",
         footnote="notes?|sources?",
+        total_row="(?:sous-)?total",
+        caption="tableau",
     ),
     users_values=UsersValues(
         yours=r"(?:votre|vos|ton|ta|tes)(?: \w+ de)?",

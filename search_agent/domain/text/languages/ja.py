@@ -218,6 +218,8 @@ LANGUAGE = Language(
         excepting="ただし",
         per_share="1株(?:当|あ)たり",
         footnote="注|出典|出所",
+        total_row="合計|総計|小計",
+        caption="表",
     ),
     users_values=UsersValues(
         yours="あなたの|ご質問の",

@@ -309,6 +309,8 @@ LANGUAGE = Language(
         per_share="por acao",
         of="de",
         footnote="notas?|fontes?",
+        total_row="(?:sub)?total",
+        caption="tabela|quadro",
     ),
     users_values=UsersValues(
         yours=r"(?:teu|tua)s?(?: \w+ de)?",

@@ -344,6 +344,8 @@ LANGUAGE = Language(
         standing="если не указано ино",
         per_share=r"на (?:\w+ )?акцию",
         footnote="примечание|источник",
+        total_row="итого|всего",
+        caption="таблица",
     ),
     users_values=UsersValues(
         yours=r"(?:ваш|тво)\w{1,3}(?: \w+ (?:в|на))?",

@@ -232,6 +232,8 @@ LANGUAGE = Language(
         excepting="除",
         per_share="每股",
         footnote="注|来源|资料来源",
+        total_row="合计|总计|小计",
+        caption="表",
     ),
     users_values=UsersValues(
         yours="[你您]的",
