@@ -11,8 +11,8 @@ _LEGACY = (
     *(f"iso8859-{number}" for number in (1, 5, 7, 8, 9, 15)),
     *("mac-roman", "koi8-r", "koi8-u", "gb18030", "big5", "euc-jp", "iso-2022-jp"),
 )
-# These read £ as Ł, so they are candidates only for a text with several different bytes beyond ASCII.
-_CENTRAL_EUROPEAN = ("cp1250", "iso8859-2")
+# By the number of different bytes beyond ASCII. One or two fit any code page, and cp1250 reads £ as Ł.
+_CANDIDATES = (*[("cp1252", "iso-2022-jp")] * 3, _LEGACY, (*_LEGACY, "cp1250", "iso8859-2"))
 # Servers give these when nobody has told them anything, or for a larger charset.
 _LOOSE_LABELS = (None, "ascii", "iso8859-1", "iso8859-9", "tis-620", "shift_jis_2004", "euc_kr")
 _LABEL = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
@@ -30,8 +30,8 @@ def charset_of(content: bytes, content_type: str | None = None) -> str:
     label = _LABEL.search(content_type or "")
     named = lookup_encoding(label[1]) if label else None
     excerpt = _LONG_ASCII.sub(_shortened, content)
-    is_varied = len(set(excerpt.translate(None, bytes(range(128)))[:_SAMPLE])) > 3
-    legacy = _LEGACY + _CENTRAL_EUROPEAN if is_varied else _LEGACY
+    signs = len(set(excerpt.translate(None, bytes(range(128)))[:_SAMPLE]))
+    legacy = _CANDIDATES[-1 if b"charset" in excerpt else min(signs, len(_CANDIDATES) - 1)]
     found = detect(
         excerpt,
         include_encodings=(*_UNICODE, *(legacy if named in _LOOSE_LABELS else [str(named)])),
