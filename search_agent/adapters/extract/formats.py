@@ -17,7 +17,7 @@ from search_agent.adapters.extract.office.archive import office_format
 from search_agent.domain.sources.pages import Page, PageKind
 from search_agent.ports.errors import PageUnreadable
 
-EXTRACTOR_VERSION = 7
+EXTRACTOR_VERSION = 8
 """Raise this when the same bytes would give another page, so that stored pages are read again."""
 
 
@@ -41,7 +41,7 @@ class Format(NamedTuple):
 # text/plain is left out: servers give it to any text, and the suffix knows better.
 FORMATS = {
     "pdf": Format(
-        "PDF", "pdf:read_pdf", ".pdf", "application/pdf", is_binary=True, kind="pdf", has_dateline=True
+        "PDF", "pdf.reader:read_pdf", ".pdf", "application/pdf", is_binary=True, kind="pdf", has_dateline=True
     ),
     "docx": Format("DOCX", "office.docx:read_docx", ".docx", is_binary=True, has_dateline=True),
     "xlsx": Format("XLSX", "office.xlsx:read_xlsx", ".xlsx .xlsm", is_binary=True, needs=("name",)),

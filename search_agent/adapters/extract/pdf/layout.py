@@ -1,0 +1,91 @@
+"""Turns printed pages into the blocks of a document, in the order in which they are read."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from search_agent.adapters.extract.pdf.columns import reading_order
+from search_agent.adapters.extract.pdf.margins import without_margins
+from search_agent.adapters.extract.pdf.paragraphs import (
+    Body,
+    Paragraph,
+    goes_on,
+    leading_of,
+    paragraphs_of,
+    with_code,
+)
+from search_agent.adapters.extract.pdf.sheets import Face, Sheet
+from search_agent.adapters.extract.pdf.spans import Line, body_size, lines_of, spans_of
+from search_agent.adapters.extract.pdf.tables import PrintedTable, with_tables
+from search_agent.adapters.extract.unwrap import Unwrapper
+
+Block = Paragraph | PrintedTable
+
+
+class Layout:
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        spans = [spans_of(sheet.words) for sheet in sheets]
+        size = body_size(span for page in spans for span in page)
+        spans = without_margins(spans, [sheet.height for sheet in sheets], size)
+        pages = [[lines_of(column) for column in reading_order(page)] for page in spans]
+        columns = [column for page in pages for column in page]
+        faces: Counter[Face] = Counter()
+        for line in (line for column in columns for line in column):
+            faces[line.face] += len(line.text)
+        self.body = Body(size, max(faces, key=faces.__getitem__, default=Face()), leading_of(columns))
+        self.unwrapper = Unwrapper("\n".join(line.text for column in columns for line in column))
+        self.pages = [self._page(page, sheet) for page, sheet in zip(pages, sheets, strict=True)]
+        asides: set[str] = set()
+        for blocks, sheet in zip(self.pages, sheets, strict=True):
+            # A watermark is on every page.
+            blocks += (Paragraph("aside", text, []) for text in sheet.asides if text not in asides)
+            asides.update(sheet.asides)
+
+    def _page(self, columns: Sequence[list[Line]], sheet: Sheet) -> list[Block]:
+        blocks: list[Block] = []
+        for column in columns:
+            following = list(self._blocks(column, sheet))
+            if pair := interrupted(blocks, following):
+                start, rest = pair
+                start.text = self.unwrapper.join([start.text, rest.text])
+                start.lines, start.is_full = start.lines + rest.lines, rest.is_full
+                following = [block for block in following if block is not rest]
+            blocks += following
+        for above, block in pairwise(blocks):
+            is_below_table = isinstance(above, PrintedTable) or above.kind == "footnote"
+            if (
+                is_below_table
+                and isinstance(block, Paragraph)
+                and block.kind == "list"
+                and block.text[0] in "([*"
+            ):
+                block.kind = "footnote"
+        return blocks
+
+    def _blocks(self, lines: list[Line], sheet: Sheet) -> Iterator[Block]:
+        for part in with_code(lines, self.body):
+            for inner in with_tables(part, sheet.rules, self.unwrapper) if isinstance(part, list) else [part]:
+                if isinstance(inner, list):
+                    yield from paragraphs_of(inner, self.body, self.unwrapper)
+                else:
+                    yield inner
+
+
+def interrupted(before: Sequence[Block], after: Sequence[Block]) -> tuple[Paragraph, Paragraph] | None:
+    """The two parts of a paragraph that goes on in the next column or page, past footnotes and tables."""
+    prose = [block for block in before if not _is_inset(block)]
+    start = prose[-1] if prose else None
+    if not isinstance(start, Paragraph) or start.kind not in ("text", "list") or not after:
+        return None
+    is_last = not any(isinstance(block, PrintedTable) for block in before[before.index(start) :])
+    if is_last and isinstance(after[0], Paragraph) and goes_on(start, after[0]):
+        return start, after[0]
+    # Only a word in lower case shows that it goes on beneath a table, or a figure and its caption.
+    texts = [block for block in after if isinstance(block, Paragraph) and len(block.text) > 30][:3]
+    rest = next((block for block in texts if block.text[0].islower()), None)
+    is_open = start.is_full and (start.text[-1].isalnum() or start.text[-1] in ",-")
+    return (start, rest) if rest and is_open and goes_on(start, rest) else None
+
+
+def _is_inset(block: Block) -> bool:
+    return isinstance(block, PrintedTable) or block.kind in ("footnote", "aside")

@@ -1,0 +1,205 @@
+"""Gives each column of a printed table one name, from all the lines of the header above it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, groupby
+
+from search_agent.adapters.extract.pdf.sheets import Rule
+from search_agent.adapters.extract.pdf.spans import Line, Span
+from search_agent.domain.measures.wording import YEAR, measure_noted
+from search_agent.domain.text.detection import detect_language
+
+_LONGEST_NOTE = 200
+_DATED = re.compile(r"(?:\w+\.? \d\d?, )?(?:19|20)\d\d(?:\[\w+\])*")
+
+
+@dataclass
+class Column:
+    left: float
+    right: float
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    def overlap(self, left: float, right: float) -> float:
+        """Negative, it is the distance."""
+        return min(self.right, right) - max(self.left, left)
+
+
+def nearest(columns: Sequence[Column], span: Span) -> int:
+    return max(range(len(columns)), key=lambda index: columns[index].overlap(span.left, span.right))
+
+
+def is_unit_note(text: str) -> bool:
+    return len(text) < _LONGEST_NOTE and measure_noted(text, detect_language(text)).is_told
+
+
+def read_header(
+    lines: Sequence[Line], columns: Sequence[Column], rules: Sequence[Rule]
+) -> tuple[list[str], list[str]]:
+    """The notes that hold for the whole table, such as "(In millions)", and the columns' names."""
+    names: list[list[str]] = [[] for _ in columns]
+    notes: list[str] = []
+    below: list[tuple[Span, range]] = []
+    for line in reversed(lines):
+        spans = [part for span in line.spans for part in _parted(span, columns, any(names[1:]), rules)]
+        if spans[0].left < columns[0].right and spans[0].middle < columns[1].left:
+            names[0].insert(0, spans.pop(0).text)
+        reaches = [_reach(span, spans, columns, names, rules, below) for span in spans]
+        if len(spans) == 1 and _is_for_all(spans[0], reaches[0], columns):
+            notes.insert(0, spans[0].text)
+            continue
+        for span, reach in reversed(list(zip(spans, reaches, strict=True))):
+            for index in reach:
+                names[index].insert(0, span.text)
+        covered = {index for reach in reaches for index in reach}
+        below = [*zip(spans, reaches, strict=True), *(one for one in below if covered.isdisjoint(one[1]))]
+    corner, *others = (" ".join(parts) for parts in names)
+    if (
+        (aside := re.search(r"\([^()]*\)", corner))
+        and is_unit_note(aside[0])
+        and not _is_unit_only(aside[0], corner)
+    ):
+        notes, corner = [*notes, aside[0]], corner.replace(aside[0], "").strip()
+    elif len(corner.split()) > 1 and corner[0] != "(" and is_unit_note(corner) and "(" not in corner:
+        notes, corner = [*notes, corner], ""
+    if corner.endswith(",") and any(YEAR.match(name) for name in others):  # "Year ended June 30,"
+        corner, others = "", [f"{corner} {name}" if YEAR.match(name) else name for name in others]
+    return notes, [corner, *others]
+
+
+def _is_unit_only(aside: str, corner: str) -> bool:
+    """As in "Depth (m)", where it is the unit of the first column alone."""
+    return len(aside) < 7 and not corner.startswith(aside)
+
+
+def _is_for_all(span: Span, reach: range, columns: Sequence[Column]) -> bool:
+    is_central = abs(span.middle - (columns[1].left + columns[-1].right) / 2) < 3 * span.size
+    is_wide = len(reach) >= len(columns) - 1 or is_central or span.left < columns[1].left - 3 * span.size
+    is_aside = span.text[0] + span.text[-1] == "()" or (len(reach) > 1 and not YEAR.search(span.text))
+    return is_wide and is_aside and "%" not in span.text and is_unit_note(span.text)
+
+
+def _parted(span: Span, columns: Sequence[Column], is_upper: bool, rules: Sequence[Rule]) -> list[Span]:
+    """The names of narrow columns may stand as close as the words of one name."""
+    places = [nearest(columns, Span([word])) for word in span.words]
+    cuts = [index for index in range(1, len(places)) if places[index] != places[index - 1]]
+    gaps = [span.words[index].left - span.words[index - 1].right for index in cuts]
+    if not cuts or min(gaps) < 0.2 * span.size:
+        return [span]
+    runs = groupby(zip(places, span.words, strict=True), key=lambda pair: pair[0])
+    parts = [(columns[place], Span([word for _, word in run], span.notes)) for place, run in runs]
+    is_set_apart = min(gaps) > 0.42 * span.size and not span.face.monospaced
+    are_aligned = all(abs(part.right - column.right) < span.size for column, part in parts)
+    return [part for _, part in parts] if is_set_apart or (are_aligned and not is_upper) else [span]
+
+
+def _reach(
+    span: Span,
+    row: Sequence[Span],
+    columns: Sequence[Column],
+    names: Sequence[list[str]],
+    rules: Sequence[Rule],
+    below: Sequence[tuple[Span, range]],
+) -> range:
+    """The columns that a name stands for. `below` has the nearest names beneath it, with theirs."""
+    own = max(1, nearest(columns, span))
+    touched = [index for index in range(1, len(columns)) if columns[index].overlap(span.left, span.right) > 0]
+    plain = range(touched[0], touched[-1] + 1) if touched else range(own, own + 1)
+    if ruled := _ruled(span, row, columns, rules):
+        return ruled
+    if not below:
+        return plain if len(row) == 1 else range(own, own + 1)
+    stacked = next((reach for lower, reach in below if _is_stacked(span, lower)), range(0))
+    wide = sorted((reach for _, reach in below if len(reach) > 1), key=lambda reach: reach.start)
+    if len(row) == 1 and len(wide) > 1 and wide[0].start < own < wide[-1].stop:
+        is_central = (
+            abs(span.middle - (columns[wide[0][0]].left + columns[wide[-1][-1]].right) / 2) < 4 * span.size
+        )
+        if is_central or not stacked:
+            return range(wide[0].start, wide[-1].stop)
+    if len(stacked) > 1:
+        return stacked
+    return (
+        _repeated(span, row, columns, names)
+        or _over_years(span, row, columns, names)
+        or (stacked if len(touched) < 2 else None)
+        or _centred(span, row, columns, names)
+        or plain
+    )
+
+
+def _is_stacked(span: Span, lower: Span) -> bool:
+    """As two lines of one name are."""
+    offsets = (span.middle - lower.middle, span.right - lower.right, span.left - lower.left)
+    return min(map(abs, offsets)) < 0.6 * span.size and lower.baseline - span.baseline < 2.2 * span.size
+
+
+def _ruled(span: Span, row: Sequence[Span], columns: Sequence[Column], rules: Sequence[Rule]) -> range:
+    """Those that a line beneath it, and beneath no other name, runs over."""
+    for rule in rules:
+        if 0 < rule.y - span.baseline < 1.1 * span.size and rule.left < span.middle < rule.right:
+            shared = sum(rule.left < other.middle < rule.right for other in row) > 1
+            under = [index for index, column in enumerate(columns) if rule.left < column.middle < rule.right]
+            is_underlining = rule.right - rule.left < span.right - span.left + 2
+            if under and under[0] and not shared and not is_underlining:
+                return range(under[0], under[-1] + 1)
+    return range(0)
+
+
+def _repeated(
+    span: Span, row: Sequence[Span], columns: Sequence[Column], names: Sequence[list[str]]
+) -> range:
+    """Where the names beneath come again, as in "2023, 2022, 2023, 2022", each round has one above it."""
+    lower = [" ".join(parts) for parts in names]
+    for first in range(1, len(columns) - 1):
+        starts = [index for index in range(first, len(lower)) if lower[index] == lower[first] != ""]
+        if len(starts) > 1 and starts[1] - first > 1:
+            ends = [*starts[1:], min(len(lower), starts[-1] + starts[1] - first)]
+            for start, end in zip(starts, ends, strict=True):
+                left, right = columns[start - 1].right, columns[end - 1].right
+                is_telling = len(row) > 1 and [other.text for other in row].count(span.text) == 1
+                if is_telling and [other for other in row if left < other.middle < right] == [span]:
+                    return range(start, end)
+    return range(0)
+
+
+def _over_years(
+    span: Span, row: Sequence[Span], columns: Sequence[Column], names: Sequence[list[str]]
+) -> range:
+    """A run of years shares the one name above it, wherever that is placed."""
+    first = last = nearest(columns, span)
+    is_year = [bool(index and parts and _DATED.fullmatch(parts[0])) for index, parts in enumerate(names)]
+    if not is_year[first]:
+        return range(0)
+    while is_year[first - 1]:
+        first -= 1
+    while last + 1 < len(names) and is_year[last + 1]:
+        last += 1
+    is_alone = sum(first <= nearest(columns, other) <= last for other in row) == 1
+    is_central = abs(span.middle - (columns[first].left + columns[last].right) / 2) < 2 * span.size
+    return range(first, last + 1) if is_alone and (is_central or len(span.words) > 1) else range(0)
+
+
+def _centred(span: Span, row: Sequence[Span], columns: Sequence[Column], names: Sequence[list[str]]) -> range:
+    """The widest run of columns that it is the middle of, short of those that other names are nearer to."""
+    free = [
+        index
+        for index, column in enumerate(columns)
+        if index
+        and names[index]
+        and all(column.overlap(other.left, other.right) < 0 for other in row if other is not span)
+        if all(
+            abs(column.middle - span.middle) < abs(column.middle - other.middle) + 4 * span.size
+            for other in row
+        )
+    ]
+    runs = [
+        range(first, last + 1)
+        for first, last in combinations(free, 2)
+        if free.index(last) - free.index(first) == last - first
+        if abs(span.middle - (columns[first].left + columns[last].right) / 2) < 1.5 * span.size
+    ]
+    return max(runs, key=len, default=range(0))

@@ -1,0 +1,243 @@
+"""Finds the tables among a column's lines, by how their cells line up. Most have no ruled grid."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from search_agent.adapters.extract.lines import ends_sentence
+from search_agent.adapters.extract.pdf.sheets import Rule
+from search_agent.adapters.extract.pdf.spans import Line, Span
+from search_agent.adapters.extract.pdf.table_headers import Column, is_unit_note, nearest, read_header
+from search_agent.adapters.extract.pdf.table_rows import Row, is_banner, rows_of
+from search_agent.adapters.extract.unwrap import Unwrapper
+
+_PERIOD = re.compile(r"(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2})?(?: ?(?:\[\w+\]|\(\w\)|\*+))*|\d[QH]")
+_WIDEST_GAP_EMS = 4.5
+_MOST_LINES_BETWEEN_ROWS = 5
+_MOST_HEADER_LINES = 10
+_MOST_COLUMNS = 60
+
+
+@dataclass(eq=False)
+class PrintedTable:
+    columns: list[Column]
+    notes: list[str]
+    header: list[str]
+    rows: list[Row]
+
+
+def with_tables(
+    lines: Sequence[Line], rules: Sequence[Rule], unwrapper: Unwrapper
+) -> Iterator[PrintedTable | list[Line]]:
+    """The tables, and the runs of other lines between them."""
+    done = index = 0
+    while index < len(lines):
+        if len(lines[index].spans) < 2:
+            index += 1
+            continue
+        end = _end(lines, index)
+        if found := _table(lines, done, index, end, rules, unwrapper):
+            start, end, table = found
+            if start > done:
+                yield list(lines[done:start])
+            yield table
+            done = end
+        index = end
+    if done < len(lines):
+        yield list(lines[done:])
+
+
+def _values(line: Line) -> list[Span]:
+    """Its figures, apart from a row's label and from the years that name columns."""
+    cells = line.spans[1:] or line.spans
+    return [span for span in cells if span.is_figure and not _PERIOD.fullmatch(span.text)]
+
+
+def _end(lines: Sequence[Line], first: int) -> int:
+    """Where the lines end that may be of one table: at prose, at a wide gap, or at the next header."""
+    end, values = first + 1, _values(lines[first])
+    cells = lines[first].spans[1:]
+    for index in range(first + 1, len(lines)):
+        line, above = lines[index], lines[index - 1]
+        if (
+            line.baseline - above.baseline > _WIDEST_GAP_EMS * line.size
+            or line.size > 1.35 * above.size > 0 < len(values)
+        ):
+            break
+        if values and _is_next_header(lines, index, values):
+            break
+        if (
+            len(line.spans) > 1
+            or line.left > cells[0].left - line.size
+            or (_values(line) and line.right > cells[0].left)
+        ):
+            end = index + 1
+            if len(line.spans) > len(cells) or (_values(line) and not values):
+                cells = line.spans[1:] or cells
+            if len(found := _values(line)) >= len(values):
+                values = found
+        elif index - end >= _MOST_LINES_BETWEEN_ROWS or _is_prose(line, values or cells):
+            break
+    return end
+
+
+def _is_prose(line: Line, cells: Sequence[Span]) -> bool:
+    """A row's label stays clear of the figures, though one that names a group may reach among them."""
+    if line.right < cells[0].left or line.left > cells[0].left - 4 * line.size:
+        return line.text.endswith(".") and len(line.text.split()) > 7
+    is_title = (line.face.bold or line.text.endswith(":") or line.text[0] == "(") and len(line.text) < 90
+    return not is_title and (line.right > cells[0].right or ends_sentence(line.text))
+
+
+def _is_next_header(lines: Sequence[Line], index: int, values: Sequence[Span]) -> bool:
+    """Words or years, and no figure, where the rows above have their figures."""
+    line = lines[index]
+    is_one_line = index + 1 < len(lines) and len(lines[index + 1].spans) > 1 and _values(lines[index + 1])
+    if _values(line) or (len(line.spans) == 1 and is_one_line):
+        return False
+    cells = [span for span in line.spans if span.left > values[0].left - 6 * span.size]
+    over = [span for span in cells if span.right > values[0].left and span.left < values[-1].right]
+    is_like_a_row = all(len(span.text) < 5 and not span.text[0].isdigit() for span in over)  # "n/a"
+    if len(values) == 1 and len(line.spans) > 1 and not line.face.bold:
+        return any(_PERIOD.fullmatch(span.text) for span in over) and len(over) > 1
+    return not is_like_a_row and any(map(_values, lines[index + 1 : index + _MOST_HEADER_LINES]))
+
+
+def _table(
+    lines: Sequence[Line], earliest: int, first: int, end: int, rules: Sequence[Rule], unwrapper: Unwrapper
+) -> tuple[int, int, PrintedTable] | None:
+    """With the lines that it takes up, which may begin above `first` and go on past `end`."""
+    body = _body_start(lines, first, end, rules)
+    full = [line for line in lines[body:end] if len(line.spans) > 1]
+    columns = _columns(full, lines[first:body])
+    if not _is_table(full, columns, has_header=body > first):
+        return None
+    start = first
+    while start > earliest and _is_header_line(lines[start - 1], lines[start], columns, body > first):
+        start -= 1
+    # Labels between the header and the first figures name a group of rows, or begin a long label.
+    while body > start and _is_label(lines[start:body], columns, rules):
+        body -= 1
+    if start == body > earliest and _opens_rows(lines[body - 1], lines[body], columns):
+        start = body = body - 1
+    while end < len(lines) and _ends_label(lines[end - 1], lines[end], columns):
+        end += 1
+    notes, header = read_header(lines[start:body], columns, rules)
+    return (
+        start,
+        end,
+        PrintedTable(columns, notes, header, rows_of(lines[body:end], columns, rules, unwrapper)),
+    )
+
+
+def _body_start(lines: Sequence[Line], first: int, end: int, rules: Sequence[Rule]) -> int:
+    """The header ends at the first figures. In a table of words, other type or a line sets it off."""
+    top = lines[first]
+    limit = min(end, first + _MOST_HEADER_LINES)
+    valued = [index for index in range(first, end) if _values(lines[index]) and len(lines[index].spans) > 1]
+    labelled = [index for index in range(first, end) if len(lines[index].spans) > 1]
+    if valued and valued[0] < limit and 3 * len(valued) >= len(labelled) - (valued[0] - first):
+        body = valued[0]
+        # Rows may have words in the place of figures: a header has no label but in its corner.
+        margin = lines[body].left + 2 * top.size
+        rows = [index for index in labelled if index < body and lines[index].left < margin]
+        plain = [index for index in rows[1:] if lines[index].face == lines[body].face != top.face]
+        is_pairs = len(top.spans) == 2 and top.spans[0].text.endswith(":")
+        return first if is_pairs else plain[0] if plain and not _is_corner(lines[plain[0]]) else body
+    for index in range(first + 1, min(limit, first + 5)):
+        if all(span.face.bold for span in top.spans) and not all(
+            span.face.bold for span in lines[index].spans
+        ):
+            return index
+    is_named = all(
+        len(span.text) < 40 and not span.is_figure and span.text[-1] not in ".:" for span in top.spans
+    )
+    is_ruled = end > first + 1 and any(top.baseline < rule.y < lines[first + 1].baseline for rule in rules)
+    return first + (is_named and end > first + 1 and (len(top.spans) > 2 or is_ruled))
+
+
+def _columns(body: Sequence[Line], head: Sequence[Line]) -> list[Column]:
+    """The fullest rows come first, so that a cell that spans two columns does not make them one."""
+    columns: list[Column] = []
+    for line in sorted(body, key=lambda line: -len(line.spans)):
+        for span in line.spans:
+            touched = [column for column in columns if column.overlap(span.left, span.right) > 0]
+            if not touched:
+                columns.append(Column(span.left, span.right))
+            elif len(touched) == 1:
+                touched[0].left, touched[0].right = (
+                    min(touched[0].left, span.left),
+                    max(touched[0].right, span.right),
+                )
+        if len(columns) > _MOST_COLUMNS:
+            return []
+    if len(columns) < 2:
+        return []
+    columns.sort(key=lambda column: column.left)
+    filled = [{nearest(columns, span) for span in line.spans} for line in (*body, *head[-1:])]
+    # A dash in the middle of its column, or a short label that is indented, overlaps no other cell.
+    for index in range(len(columns) - 1, 0, -1):
+        is_close = columns[index].left - columns[index - 1].right < 2.5 * body[0].size
+        if is_close and not any({index - 1, index} <= row for row in filled):
+            columns[index - 1].right = columns.pop(index).right
+            filled = [{place - (place >= index) for place in row} for row in filled]
+    return columns
+
+
+def _is_table(full: Sequence[Line], columns: Sequence[Column], *, has_header: bool) -> bool:
+    """The wide spaces of justified prose do not line up."""
+    if len(columns) < 2:
+        return False
+    valued = sum(bool(_values(line)) for line in full)
+    if len(full) == 1:
+        return bool(valued) and (has_header or len(_values(full[0])) > 1)
+    if all(line.spans[0].text.endswith(":") and len(line.spans) == 2 for line in full):
+        return False
+    spans = [span for line in full for span in line.spans]
+    astride = sum(sum(column.overlap(span.left, span.right) > 0 for column in columns) > 1 for span in spans)
+    if 2 * valued >= len(full):
+        return astride < 0.3 * len(spans)
+    gutters = [right.left - left.right for left, right in pairwise(columns)]
+    return astride < 0.15 * len(spans) and max(gutters) > full[0].size
+
+
+def _is_header_line(line: Line, below: Line, columns: Sequence[Column], has_header: bool) -> bool:
+    """Above the first line of several cells, a name over the figures."""
+    is_near = below.baseline - line.baseline < 2.6 * line.size and line.size < 1.3 * below.size
+    is_inside = (
+        line.left > (columns[0].right + columns[1].left) / 2 or line.left > columns[1].left - 6 * line.size
+    )
+    page_middle = (columns[0].left + columns[-1].right) / 2
+    is_title = abs((line.left + line.right) / 2 - page_middle) < line.size and line.left < columns[1].left
+    is_inside &= line.left > columns[0].left + 2 * line.size
+    return (
+        is_near and is_inside and not is_title and not _values(line) and (has_header or len(line.text) < 40)
+    )
+
+
+def _is_label(head: Sequence[Line], columns: Sequence[Column], rules: Sequence[Rule]) -> bool:
+    """Whether the last of these lines is below the header."""
+    *above, line = head
+    if above and is_banner(line, columns):
+        return any(above[-1].baseline < rule.y < line.baseline for rule in rules) and len(above[-1].spans) > 1
+    is_level = above and line.baseline - above[-1].baseline < 0.7 * line.size
+    is_left = line.right < columns[1].left or (len(line.spans) == 1 and line.left < columns[0].middle)
+    return is_left and not is_level and not _is_corner(line)
+
+
+def _is_corner(line: Line) -> bool:
+    return line.text[0] == "(" and line.text[-1] == ")" and is_unit_note(line.text)
+
+
+def _opens_rows(line: Line, below: Line, columns: Sequence[Column]) -> bool:
+    """Above a table without a header, the name of its first group or the start of its first label."""
+    is_near = below.baseline - line.baseline < 1.7 * line.size and line.right < columns[1].left
+    is_start = below.text[0].islower() or (line.text.endswith(":") and len(line.text) < 40)
+    return is_near and is_start and line.text[0].isupper() and abs(line.size - below.size) < 0.5
+
+
+def _ends_label(last: Line, line: Line, columns: Sequence[Column]) -> bool:
+    step = line.baseline - last.baseline
+    is_tail = step < 0.8 * line.size or (step < 1.4 * line.size and line.text[0].islower())
+    return is_tail and len(line.spans) == 1 and line.right < columns[1].left

@@ -1,0 +1,115 @@
+"""Writes a layout's blocks to a page. Paragraphs and tables go on from one printed page to the next."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from itertools import groupby
+from typing import NamedTuple
+
+from search_agent.adapters.extract.builder import PageBuilder, RowGroup
+from search_agent.adapters.extract.pdf.layout import Block, Layout, interrupted
+from search_agent.adapters.extract.pdf.paragraphs import Paragraph
+from search_agent.adapters.extract.pdf.sheets import Sheet
+from search_agent.adapters.extract.pdf.table_rows import Row, grouped
+from search_agent.adapters.extract.pdf.tables import PrintedTable
+
+_LONGEST_LEAD_IN = 160
+
+
+class _Turn(NamedTuple):
+    """A page begins, perhaps with the rest of the last one's paragraph."""
+
+    run_on: str = ""
+
+
+def write_layout(layout: Layout, sheets: Sequence[Sheet], builder: PageBuilder) -> None:
+    pages = zip(layout.pages, sheets, strict=True)
+    for is_ocr, run in groupby(pages, key=lambda page: page[1].is_ocr):
+        with builder.stretch("ocr") if is_ocr else nullcontext():
+            _write(_in_sequence([blocks for blocks, _ in run], layout), builder)
+
+
+def _in_sequence(pages: Sequence[list[Block]], layout: Layout) -> deque[Block | _Turn]:
+    """A page's footnotes are put before the paragraph that it leaves unfinished."""
+    sequence: deque[Block | _Turn] = deque()
+    last: list[Block] = []
+    for blocks in pages:
+        turn = _Turn()
+        if pair := interrupted(last, blocks):
+            start, rest = pair
+            for _ in last:
+                sequence.pop()
+            sequence += [*(block for block in last if block is not start), start]
+            if start.text.endswith("-"):
+                word, _, rest.text = rest.text.partition(" ")
+                start.text = layout.unwrapper.join([start.text, word])
+            turn, blocks = _Turn(rest.text), [block for block in blocks if block is not rest]
+        sequence += [turn, *blocks]
+        last = blocks
+    return sequence
+
+
+def _write(sequence: deque[Block | _Turn], builder: PageBuilder) -> None:
+    lead_in, in_list = "", False
+    while sequence and not builder.full:
+        block = sequence.popleft()
+        if isinstance(block, _Turn):
+            with builder.stretch("list") if in_list else nullcontext():
+                builder.start_page(block.run_on)
+            continue
+        if isinstance(block, PrintedTable):
+            for note in block.notes:
+                builder.paragraph(note)
+            builder.table(block.header, _rows(block, sequence, builder), lead_in)
+            lead_in, in_list = "", False
+        else:
+            _write_paragraph(block, builder)
+            lead_in, in_list = lead_in if block.text[:1] == "(" else _lead_in(block), block.kind == "list"
+
+
+def _write_paragraph(paragraph: Paragraph, builder: PageBuilder) -> None:
+    if paragraph.kind == "heading":
+        builder.heading(paragraph.text, paragraph.level)
+    elif paragraph.kind == "code":
+        builder.code(paragraph.text)
+    elif paragraph.kind == "list" or paragraph.kind == "footnote":
+        with builder.stretch(paragraph.kind):
+            builder.paragraph(paragraph.text)
+    else:
+        builder.paragraph(paragraph.text)
+
+
+def _lead_in(paragraph: Paragraph) -> str:
+    """A sentence such as "Inventories were as follows:" is the caption of a table that has no other."""
+    sentence = paragraph.text[-2 * _LONGEST_LEAD_IN :].rpartition(". ")[2]
+    is_whole = sentence[:1].isupper() and len(sentence) <= _LONGEST_LEAD_IN
+    return sentence[:-1] if is_whole and sentence.endswith(":") else ""
+
+
+def _rows(
+    table: PrintedTable, sequence: deque[Block | _Turn], builder: PageBuilder
+) -> Iterator[Sequence[str] | RowGroup]:
+    """With those of the following pages, which are taken from `sequence`."""
+    rows, turns = list(table.rows), set()
+    while len(sequence) > 1 and sequence[0] == _Turn() and (more := _continuation(table, sequence[1])):
+        turns.add(len(rows))
+        rows += more
+        sequence.popleft()
+        sequence.popleft()
+    for index, (row, group) in enumerate(grouped(rows)):
+        if index in turns:
+            builder.start_page()
+        if group:
+            yield group
+        if not row.is_label:
+            yield row.cells
+
+
+def _continuation(table: PrintedTable, block: Block | _Turn) -> list[Row]:
+    """The rows of a table that opens a page with the same header, or with none and the same columns."""
+    if not isinstance(block, PrintedTable) or len(block.columns) != len(table.columns):
+        return []
+    if any(block.header):
+        return block.rows if block.header == table.header and block.notes in ([], table.notes) else []
+    pairs = zip(table.columns, block.columns, strict=True)
+    return block.rows if all(ours.overlap(its.left, its.right) > -10 for ours, its in pairs) else []
