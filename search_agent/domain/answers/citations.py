@@ -1,12 +1,13 @@
 """Numbers sources and evidence in the order in which they are cited. No model writes any of it."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
-from search_agent.domain.answers.result import Computation, Evidence, Lead, Source, Work
+from search_agent.domain.answers.result import Computation, Evidence, Lead, QuotedCell, Source, Work
 from search_agent.domain.evidence.findings import Stance
 from search_agent.domain.frozen import Stored
-from search_agent.domain.sources.pages import Page
+from search_agent.domain.sources.pages import CELL_BAR, Page
 from search_agent.domain.sources.passages import Quote
 from search_agent.domain.sources.urls import link_to_text, publisher_label
 
@@ -99,6 +100,8 @@ class Citations:
                 context=quote.context,
                 stance=stance,
                 abstract_only=quote.page.kind == "abstract",
+                rows=quoted_rows(quote),
+                **whereabouts(quote),
                 **origin,
             )
         return self._evidence[key]
@@ -115,8 +118,37 @@ def as_markers(evidence: Iterable[Evidence]) -> str:
 def as_lead(quote: Quote) -> Lead:
     page = quote.page
     return Lead(
-        url=page.url, title=page.title, text=quote.text, link=_link(quote), retracted=page.is_retracted
+        url=page.url,
+        title=page.title,
+        text=quote.text,
+        link=_link(quote),
+        retracted=page.is_retracted,
+        **whereabouts(quote),
     )
+
+
+def whereabouts(quote: Quote) -> dict[str, Any]:
+    page = quote.page
+    return {
+        "place": page.place_at(quote.start, quote.end),
+        "ocr": page.stretch_at(quote.start, "ocr") is not None,
+        "is_code": quote.is_code,
+    }
+
+
+def quoted_rows(quote: Quote) -> tuple[tuple[QuotedCell, ...], ...]:
+    """Nothing unless it lies in a table's rows. A quote may begin or end in the middle of one."""
+    text, table = quote.page.text, quote.page.table_at(quote.start)
+    if not table or not table.header or quote.end > table.end:
+        return ()
+    rows, names = [], CELL_BAR.split(table.header)
+    for line in quote.lines:
+        *before, _ = CELL_BAR.split(text[text.rfind("\n", 0, line.start) + 1 : line.start])
+        cells = [*before[:1], *[""] * (len(before) - 1), *CELL_BAR.split(line.text)]
+        is_group = any(group.start == line.start for group in table.groups) and len(cells) == 1
+        named = zip_longest(() if is_group else names, map(str.strip, cells), fillvalue="")
+        rows.append(tuple(QuotedCell(column=name.strip(), text=cell) for name, cell in named if cell))
+    return tuple(rows)
 
 
 def _link(quote: Quote) -> str:

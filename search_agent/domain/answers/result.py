@@ -58,6 +58,11 @@ class Source(Stored):
     paper: Work | None = None
 
 
+class QuotedCell(Stored):
+    column: str
+    text: str
+
+
 class Evidence(Stored):
     id: str
     kind: Literal["quote", "snippet", "computed"]
@@ -71,6 +76,12 @@ class Evidence(Stored):
     link: str
     abstract_only: bool = False
     """Whether it is from a paper's abstract or record, not from its full text."""
+    place: str = ""
+    """Its slide, its sheet and row, its chapter, or its message and attachment."""
+    ocr: bool = False
+    is_code: bool = False
+    rows: tuple[tuple[QuotedCell, ...], ...] = ()
+    """Of a table with a header: each quoted row's cells with their columns, the row's own name first."""
     computation: str | None = None
     """For computed evidence, which has no source: the id of the computation that printed `quote`."""
     inputs: tuple[str, ...] = ()
@@ -212,6 +223,9 @@ class Lead(Stored):
     text: str
     link: str
     retracted: bool = False
+    place: str = ""
+    ocr: bool = False
+    is_code: bool = False
 
 
 class Result(Stored):

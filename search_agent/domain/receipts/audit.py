@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
+from search_agent.domain.answers.citations import quoted_rows, whereabouts
 from search_agent.domain.answers.gate import GATE_VERSION, READ_SINCE, STRICTER_SINCE
 from search_agent.domain.answers.layout import is_wording_of, parts_of
 from search_agent.domain.answers.result import ClaimResult, Computation, Evidence, Result
@@ -139,6 +140,9 @@ def _cut_again(evidence: Evidence, quote: Quote | None, gate_version: int) -> It
     agrees = {
         "context": evidence.context in contexts,
         "page": evidence.page == page.page_number_at(quote.start),
+        **{name: getattr(evidence, name) == value for name, value in whereabouts(quote).items()},
+        # The first receipts have none.
+        "rows": evidence.rows in ((), quoted_rows(quote)),
         "kind": evidence.kind == (page.kind if page.kind in ("snippet", "computed") else "quote"),
         "abstract_only": evidence.abstract_only == (page.kind == "abstract"),
         "link": evidence.link.partition("#")[0]

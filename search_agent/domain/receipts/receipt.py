@@ -11,11 +11,11 @@ from search_agent.domain.answers.citations import CitedPage
 from search_agent.domain.answers.result import Result, Source
 from search_agent.domain.frozen import Stored
 from search_agent.domain.runs.stored import Basis, CallKind, Entry
-from search_agent.domain.sources.pages import Heading, Page, PageKind, Table
+from search_agent.domain.sources.pages import Heading, Page, PageKind, Place, Stretch, Table
 from search_agent.domain.text.relative_dates import Period
 
 FORMAT = "search-agent receipt"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class ReceiptPage(Stored):
@@ -27,6 +27,8 @@ class ReceiptPage(Stored):
     headings: tuple[Heading, ...] = ()
     tables: tuple[Table, ...] = ()
     page_starts: tuple[int, ...] = ()
+    places: tuple[Place, ...] = ()
+    stretches: tuple[Stretch, ...] = ()
 
     def as_page(self, source: Source) -> Page:
         known = source.model_dump(include={"url", "title", "published", "fetched_at"})

@@ -65,7 +65,7 @@ def blocks_of(result: Result) -> Iterator[DocumentBlock]:
         yield _said("heading", phrase("leads", language), level=2)
         for lead in result.leads:
             yield _said("source", lead_title(lead, language), link=safe_link(lead.link))
-            yield _said("cited", f"“{lead.text}”")
+            yield _code(lead.text) if lead.is_code else _said("cited", f"“{lead.text}”")
     if result.searches:
         yield _said("heading", phrase("searches_made", language), level=2)
         yield from (_said("small", describe_search(one, language)) for one in result.searches)
@@ -82,7 +82,7 @@ def _computations(result: Result, images: dict[str, bytes]) -> Iterator[Document
         yield _said(
             "source", phrase("computed", language).format(one.runner), label=f"[{one.id}]", anchor=one.id
         )
-        yield DocumentBlock("code", [Words(printable(one.code.expandtabs(4).strip("\n")))])
+        yield _code(one.code)
         for name in image_names(one):
             yield _said("image", "", image=images[name])
             yield _said("small", phrase("drawn_by_code", language))
@@ -98,11 +98,13 @@ def _sources(result: Result) -> Iterator[DocumentBlock]:
             "source", source.title + origin, label=source.marker, anchor=source.marker[1:-1], link=link
         )
         yield _said("cited", source.url)
-        yield from (
-            _said("cited", quote.wording, link=safe_link(quote.link))
-            for quote in source.quotes
-            if quote.wording
-        )
+        for quote in source.quotes:
+            yield from [_code(quote.code)] if quote.code else []
+            yield from [_said("cited", quote.wording, link=safe_link(quote.link))] if quote.wording else []
+
+
+def _code(text: str) -> DocumentBlock:
+    return DocumentBlock("code", [Words(printable(text.expandtabs(4).strip("\n")))])
 
 
 def _said(kind: Kind, text: str, **fields: Any) -> DocumentBlock:

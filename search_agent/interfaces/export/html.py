@@ -56,9 +56,9 @@ class _Page:
                 parts.append(f"<b>{escape(title)}</b> <small>{escape(origin)}</small>")
                 for quote in (cited_quote(one, source.title, False, language) for one in evidence):
                     parts.append(f"<small>{escape(quote.note)}</small>" if quote.note else "")
-                    parts.append(
-                        f"<blockquote>{escape(quote.text)} {_link('↗', safe_link(quote.link))}</blockquote>"
-                    )
+                    tag = "pre" if quote.code else "blockquote"
+                    words = escape(quote.text or quote.code or "\n".join(quote.rows))
+                    parts.append(f"<{tag}>{words} {_link('↗', safe_link(quote.link))}</{tag}>")
             else:
                 parts += (f"<blockquote>{escape(one.quote)}</blockquote>" for one in evidence)
                 parts.append(f"<pre>{escape(code[evidence[0].marker])}</pre>")

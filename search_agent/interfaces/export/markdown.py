@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
-from search_agent.domain.answers.layout import OPENERS, Part, rows_markdown, words_markdown
+from search_agent.domain.answers.layout import OPENERS, Part, lines_markdown, rows_markdown, words_markdown
 from search_agent.domain.answers.result import Result
 from search_agent.domain.runs.events import Written
 from search_agent.domain.sources.urls import safe_link
@@ -81,7 +81,8 @@ def _document(result: Result, text: str, address_of: Address) -> str:
     blocks += (*_computations(result, address_of), *_sources(result))
     if result.leads and shows_leads(result):
         leads = (
-            f"- {_link(lead_title(one, language), one.link)}: {escape_markdown(one.text)}"
+            f"- {_link(lead_title(one, language), one.link)}:"
+            + (_code_in_item(one.text) if one.is_code else f" {escape_markdown(one.text)}")
             for one in result.leads
         )
         blocks += (f"## {phrase('leads', language)}", "\n".join(leads))
@@ -111,9 +112,15 @@ def _sources(result: Result) -> Iterator[str]:
     for source in sources:
         origin = f" ({escape_markdown(source.origin)})" if source.origin else ""
         quotes = (
-            f"- {escape_markdown(one.wording)} {_link('↗', one.link)}" for one in source.quotes if one.wording
+            f"- {escape_markdown(one.wording)} {_link('↗', one.link)}{one.code and _code_in_item(one.code)}"
+            for one in source.quotes
+            if one.wording or one.code
         )
         yield "\n".join([f"{source.marker} {_link(source.title, source.quotes[0].link)}{origin}", *quotes])
+
+
+def _code_in_item(code: str) -> str:
+    return "".join(f"\n  {line}" for line in lines_markdown(code, "", is_code=True).split("\n")[:-1])
 
 
 def _link(text: str, url: str) -> str:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import get_args
 
-from search_agent.domain.answers.result import Evidence, Lead, Result, SearchMade, Source
+from search_agent.domain.answers.result import Evidence, Lead, QuotedCell, Result, SearchMade, Source
 from search_agent.domain.evidence.verdicts import Verdict
-from search_agent.domain.text.inert import one_line
+from search_agent.domain.sources.pages import CELL_BAR
+from search_agent.domain.text.inert import one_line, printable
 from search_agent.domain.text.phrases import phrase
 
 _LOW = 0.6
@@ -15,13 +17,20 @@ _LOW = 0.6
 @dataclass(frozen=True)
 class CitedQuote:
     text: str
-    """Empty where the answer has shown the quote already."""
+    """Empty where the answer has shown the quote already, and where `rows` or `code` stand for it."""
     note: str
     link: str
+    rows: tuple[str, ...] = ()
+    """Each with the names of its columns."""
+    code: str = ""
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return (f"“{self.text}”",) if self.text else self.rows
 
     @property
     def wording(self) -> str:
-        return " ".join(filter(None, (self.text and f"“{self.text}”", self.note and f"({self.note})")))
+        return " ".join(filter(None, (" / ".join(self.lines), self.note and f"({self.note})")))
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,8 @@ def cited_sources(result: Result) -> list[CitedSource]:
 def lead_title(lead: Lead, language: str) -> str:
     flag = f"{phrase('retracted', language)}: " if lead.retracted else ""
     title = one_line(lead.title or lead.url)
-    return title if title.startswith(flag) else flag + title
+    notes = one_line("; ".join(filter(None, (lead.place, lead.ocr and phrase("ocr", language)))))
+    return (title if title.startswith(flag) else flag + title) + (notes and f" ({notes})")
 
 
 def describe_search(search: SearchMade, language: str) -> str:
@@ -145,11 +155,24 @@ def _origin(source: Source, language: str) -> list[str]:
 
 
 def cited_quote(evidence: Evidence, title: str, is_shown: bool, language: str) -> CitedQuote:
+    rows = tuple(one_line(" · ".join(map(_named, row))) for row in evidence.rows)
+    context = evidence.context
+    if rows:
+        context = " — ".join(takewhile(lambda part: not CELL_BAR.search(part), context.split(" — ")))
     notes = [
-        evidence.context if evidence.context not in title and evidence.context not in evidence.quote else "",
+        context
+        if context not in title and context not in evidence.quote and context not in evidence.place
+        else "",
+        evidence.place,
         phrase("page", language).format(evidence.page) if evidence.page else "",
+        phrase("ocr", language) if evidence.ocr else "",
         phrase("snippet", language) if evidence.kind == "snippet" else "",
         phrase("abstract", language) if evidence.abstract_only else "",
     ]
-    text = "" if is_shown else one_line(evidence.quote)
-    return CitedQuote(text=text, note=one_line("; ".join(filter(None, notes))), link=evidence.link)
+    code = printable(evidence.quote) if evidence.is_code and not is_shown else ""
+    text = "" if is_shown or rows or code else one_line(evidence.quote)
+    return CitedQuote(text, one_line("; ".join(filter(None, notes))), evidence.link, rows, code)
+
+
+def _named(cell: QuotedCell) -> str:
+    return f"{cell.column.rstrip(':')}: {cell.text}" if cell.column else cell.text

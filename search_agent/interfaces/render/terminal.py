@@ -14,6 +14,7 @@ from search_agent.domain.text.phrases import phrase
 from search_agent.interfaces.render.assets import image_names
 from search_agent.interfaces.render.backing import backing_line, shown_parts
 from search_agent.interfaces.render.sources import (
+    CitedQuote,
     cited_quote,
     cited_sources,
     describe_search,
@@ -157,9 +158,13 @@ def _sources(result: Result) -> Iterator[TextLine]:
         for quote in source.quotes:
             if quote.note:
                 yield TextLine(quote.note, "dim", indent=4)
-            if quote.text:
-                yield TextLine(f"“{quote.text}”", "italic", indent=4)
+            yield from _quoted(quote, 4)
             yield TextLine(quote.link, "blue", indent=4, is_link=True)
+
+
+def _quoted(quote: CitedQuote, indent: int) -> Iterator[TextLine]:
+    yield from (TextLine(line, "italic", indent) for line in quote.lines)
+    yield from (TextLine(line, indent=indent, is_wide=True) for line in quote.code.splitlines())
 
 
 def _leads(result: Result) -> Iterator[TextLine]:
@@ -168,8 +173,8 @@ def _leads(result: Result) -> Iterator[TextLine]:
         yield TextLine(phrase("leads", result.language), "bold")
     for lead in result.leads:
         yield TextLine(f"- {lead_title(lead, result.language)}", "cyan")
-        text = " · ".join(lead.text.splitlines())
-        yield TextLine(f"“{shortened(text, _LEAD_CHARS)}”", "italic", indent=4)
+        text = "" if lead.is_code else shortened(" · ".join(lead.text.splitlines()), _LEAD_CHARS)
+        yield from _quoted(CitedQuote(text, "", "", code="" if text else printable(lead.text)), 4)
         yield TextLine(lead.link, "blue", indent=4, is_link=True)
 
 
@@ -265,8 +270,8 @@ class _Listing:
                 if one.source == name
             ]
             for quote in quotes:
-                yield TextLine(f"“{quote.text}”", "italic", indent)
+                yield from _quoted(quote, indent)
             title, origin = describe_source(source, self._language)
-            about = "; ".join(filter(None, (origin, quotes[0].note)))
+            about = "; ".join(filter(None, dict.fromkeys((origin, *(quote.note for quote in quotes)))))
             yield TextLine(f"[{name[1:]}] {title}" + (f" ({about})" if about else ""), "cyan", indent)
             yield TextLine(quotes[0].link, "blue", indent, is_link=True)

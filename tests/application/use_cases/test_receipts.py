@@ -38,7 +38,7 @@ def faults(receipt):
 
 
 def test_it_has_the_result_with_the_page_texts_and_model_calls_beside_it(receipt):
-    assert (receipt["format_version"], receipt["gate_version"]) == (1, gate.GATE_VERSION)
+    assert (receipt["format_version"], receipt["gate_version"]) == (2, gate.GATE_VERSION)
     assert receipt["result"]["short_answer"] == "Warsaw"
     assert [page["text"] for page in receipt["pages"]] == [CURIE.text]
     assert {call["request"]["step"] for call in receipt["model_calls"]} == {"plan", "judge"}
@@ -135,7 +135,7 @@ def test_a_receipt_of_a_later_gate_with_more_fields_passes_with_a_note(receipt):
         (lambda text: "[1]", "not a receipt"),
         (lambda text: "[" * 100_000, "nested too deeply"),
         (lambda text: json.dumps(json.loads(text)["result"]), "runs export"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "newer format 2"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "newer format 3"),
         (lambda text: text.replace('"pages"', '"leaves"'), "damaged at pages"),
         (lambda text: text.replace('"query":', '"query": "Another", "query":'), "a field twice"),
         (lambda text: text.replace("Passy", "\\ud800"), "damaged"),

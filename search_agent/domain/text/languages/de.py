@@ -406,6 +406,7 @@ LANGUAGE = Language(
         "leads": "Hinweise (nicht geprüft)",
         "undated": "ohne Datum",
         "snippet": "Auszug aus der Suche; die Seite wurde nicht gelesen",
+        "ocr": "per OCR aus einem Bild gelesen, Fehler sind möglich",
         "abstract": "aus dem Abstract oder Katalogeintrag, nicht aus dem Volltext",
         "preprint": "Preprint",
         "retracted": "ZURÜCKGEZOGEN",

@@ -624,6 +624,7 @@ LANGUAGE = Language(
         "leads": "Leads (not verified)",
         "undated": "undated",
         "snippet": "search snippet; the page was not read",
+        "ocr": "read from an image by OCR, which may err",
         "abstract": "from the abstract or record, not the full text",
         "preprint": "preprint",
         "retracted": "RETRACTED",

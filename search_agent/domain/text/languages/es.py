@@ -387,6 +387,7 @@ LANGUAGE = Language(
         "leads": "Pistas (sin verificar)",
         "undated": "sin fecha",
         "snippet": "fragmento de la búsqueda; la página no se leyó",
+        "ocr": "leído de una imagen por OCR, que puede errar",
         "abstract": "del resumen o del registro, no del texto completo",
         "preprint": "preprint",
         "retracted": "RETRACTADO",

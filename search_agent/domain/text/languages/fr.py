@@ -377,6 +377,7 @@ LANGUAGE = Language(
         "leads": "Pistes (non vérifiées)",
         "undated": "sans date",
         "snippet": "extrait de la recherche ; la page n’a pas été lue",
+        "ocr": "lu dans une image par OCR, qui peut se tromper",
         "abstract": "d’après le résumé ou la notice, non le texte intégral",
         "preprint": "prépublication",
         "retracted": "RÉTRACTÉ",

@@ -285,6 +285,7 @@ LANGUAGE = Language(
         "leads": "手がかり（未検証）",
         "undated": "日付なし",
         "snippet": "検索結果の抜粋、ページは未読",
+        "ocr": "画像から OCR で読み取り、誤りの可能性あり",
         "abstract": "全文ではなく要旨または書誌情報より",
         "preprint": "プレプリント",
         "retracted": "撤回済み",

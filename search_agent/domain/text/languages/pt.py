@@ -384,6 +384,7 @@ LANGUAGE = Language(
         "leads": "Pistas (não verificadas)",
         "undated": "sem data",
         "snippet": "trecho da busca; a página não foi lida",
+        "ocr": "lido de uma imagem por OCR, que pode errar",
         "abstract": "do resumo ou do registro, não do texto completo",
         "preprint": "preprint",
         "retracted": "RETRATADO",

@@ -305,6 +305,7 @@ LANGUAGE = Language(
         "leads": "线索（未经核实）",
         "undated": "无日期",
         "snippet": "搜索摘要，未读取页面",
+        "ocr": "由 OCR 从图像识别，可能有误",
         "abstract": "出自摘要或著录信息，而非全文",
         "preprint": "预印本",
         "retracted": "已撤稿",

@@ -4,6 +4,7 @@ import { remarkOn } from "./backing.js";
 import { el, icon } from "./dom.js";
 import { showEvidence } from "./evidence.js";
 import { day, t } from "./labels.js";
+import { rowsOf } from "./stored.js";
 
 const TONES = {
   supported: "supported",
@@ -83,8 +84,10 @@ export class Citations {
 
   quote(span) {
     const source = this.sourceOf(span.evidence[0]);
-    const words = this.cited("span", span, { dir: "auto" });
-    return el("blockquote", {}, words, source && el("small", {}, this.byline(source)));
+    const evidence = this.evidence.get(span.evidence[0]) ?? {};
+    const words = this.cited(evidence.is_code ? "pre" : "span", span, { dir: "auto" });
+    const about = source && [this.byline(source), evidence.place, evidence.ocr && t("ocr")].filter(Boolean).join(" · ");
+    return el("blockquote", {}, words, rowsOf(evidence), about && el("small", {}, about));
   }
 
   /** Each is a value, or nothing, and the quotes for it. */

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { backingOf } from "./backing.js";
 import { byId, el, fill, icon, iconButton, isWeb, link, notice } from "./dom.js";
 import { day, moment, t } from "./labels.js";
-import { layPage } from "./stored.js";
+import { CELL_BAR, layPage, rowsOf } from "./stored.js";
 
 const KEPT_TEXTS = 12;
 const panel = byId("evidence");
@@ -65,18 +65,22 @@ function turnTo(place, focused) {
 
 function quoted(evidence, citations) {
   const source = citations.sources.get(evidence.source);
+  // The rows come with the names of their columns.
+  const under = evidence.context.split(" — ").filter((part) => !(evidence.rows?.length && CELL_BAR.test(part))).join(" — ");
   const facts = [
     ["publisher", source.paper?.venue || source.publisher],
     ["published", source.published ? day(source.published) : String(source.paper?.year ?? t("undated"))],
     ["fetched", moment(source.fetched_at)],
     ["authors", source.paper?.authors.slice(0, 4).join(", ")],
     ["page", evidence.page && String(evidence.page)],
-    ["under", !source.title.includes(evidence.context) && evidence.context],
+    ["place", evidence.place],
+    ["under", !source.title.includes(under) && under],
   ].filter(([, value]) => value);
   const warnings = [
     source.paper?.retracted && "retracted",
     source.paper?.preprint && "preprint",
     evidence.kind === "snippet" && "snippet",
+    evidence.ocr && "ocr",
     evidence.abstract_only && "abstract",
   ];
   const text = el("div.stored", { tabindex: 0, role: "document", "aria-label": t("stored"), dir: "auto" }, el("mark", {}, evidence.quote));
@@ -95,6 +99,7 @@ function quoted(evidence, citations) {
       {},
       el("h3", { dir: "auto" }, el("span.cite", {}, source.id.slice(1)), source.title || source.publisher),
       el("dl", {}, facts.map(([key, value]) => el("div", {}, el("dt", {}, t(key)), el("dd", { dir: "auto" }, value)))),
+      rowsOf(evidence),
       warnings.map((key) => key && notice(key === "retracted" ? "bad" : "open", t(key))),
       isWeb(evidence.link) && link(evidence.link, t("live_page"), icon("out")),
     ),

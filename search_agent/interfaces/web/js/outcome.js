@@ -38,8 +38,10 @@ function sourcesOf({ sources, evidence }, citations) {
 }
 
 function leadsOf({ leads }) {
-  const lead = ({ link: address, url, title, text, retracted }) =>
-    el("li", { dir: "auto" }, link(address, title || placeOf(url)), " ", el("small", {}, retracted ? t("retracted") : placeOf(url)), el("p", {}, text));
+  const lead = ({ link: address, url, title, text, retracted, place, ocr, is_code }) => {
+    const about = [retracted ? t("retracted") : placeOf(url), place, ocr && t("ocr")].filter(Boolean).join(" · ");
+    return el("li", { dir: "auto" }, link(address, title || placeOf(url)), " ", el("small", {}, about), el(is_code ? "pre" : "p", {}, text));
+  };
   return [el("h3.part", {}, t("leads")), el("ul.leads", {}, leads.map(lead))];
 }
 
