@@ -1,6 +1,6 @@
 """From rulings to an answer in which every statement has passed the gate."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from search_agent.application.claims.gatekeeper import Gatekeeper
 from search_agent.application.runtime.run import Run
@@ -64,7 +64,7 @@ class Composer:
             self._state(draft, "factual")
         if has_dropped:
             self.answer.leave_out()
-        self._write_the_rest(rulings)
+        self._write_the_rest(rulings, await self._reasons_for_no(rulings))
 
     def write_survey(
         self, intent: Intent, ruling: Ruling, drafts: Sequence[Draft], has_dropped: bool
@@ -74,7 +74,16 @@ class Composer:
                 self._state(draft, intent)
             if has_dropped:
                 self.answer.leave_out()
-        self._write_the_rest([ruling])
+        self._write_the_rest([ruling], {})
+
+    async def _reasons_for_no(self, rulings: Sequence[Ruling]) -> dict[str, Draft]:
+        """By claim, the judge's sentence where it has passed. A false premise gets only its quote."""
+        reasons = {}
+        for ruling in (one for one in rulings if one.verdict == "contradicted" and one.value == "no"):
+            if (draft := own_draft(ruling, self._question)).text:
+                cleared = await self._gatekeeper.clear([draft], self._question)
+                reasons |= {ruling.claim.text: one for one in cleared.drafts if one.text}
+        return reasons
 
     def _write_for_each_thing(self, rulings: Sequence[Ruling]) -> None:
         """In the pages' words alone, since a writer's sentence would take the name for one thing."""
@@ -87,7 +96,7 @@ class Composer:
                 self._list(phrase("namesakes", self.answer.language), ruling.positions, dated=False)
             elif ruling.verdict == "supported":
                 self._list(self._wording(ruling, rulings), ruling.positions, dated=False)
-        self._write_the_rest(rulings)
+        self._write_the_rest(rulings, {})
 
     def _wording(self, ruling: Ruling, rulings: Sequence[Ruling]) -> str:
         if repeats_question(ruling.claim, self._question, rulings):
@@ -147,13 +156,19 @@ class Composer:
         else:
             self._quote(draft.quotes, "supports", dated=dated)
 
-    def _write_the_rest(self, rulings: Sequence[Ruling]) -> None:
+    def _write_the_rest(self, rulings: Sequence[Ruling], reasons: Mapping[str, Draft]) -> None:
         language = self.answer.language
         for ruling in rulings:
             if ruling.verdict == "contradicted":
                 if not self.answer.short_answer:
                     self.answer.note(phrase("contradicted", language))
-                self._quote(ruling.positions[0].findings[0].quotes, "contradicts")
+                if said := reasons.get(ruling.claim.text):
+                    state = self.answer.state
+                    self._emit(
+                        state(said.text, said.quotes, "paragraph", "contradicts", meaning=said.meaning)
+                    )
+                else:
+                    self._quote(ruling.positions[0].findings[0].quotes, "contradicts")
             elif ruling.verdict == "disputed":
                 self._list(phrase("disputed", language), ruling.positions)
             elif ruling.is_open and len(rulings) == 1:

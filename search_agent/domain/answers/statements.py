@@ -178,7 +178,7 @@ def _gives_value(sentence: str, ruling: Ruling, question: Question) -> bool:
     if not sentence.strip() or polarity(sentence) is not None:
         return False
     if polarity(ruling.value) is not None:
-        return all(finding.stance == "supports" for finding in ruling.assessment.findings)
+        return len({finding.stance for finding in ruling.assessment.findings}) <= 1
     language = detect_language(sentence, default=question.answer_language)
     said = Ground(quote=sentence, title="", context="", published=None, language=language)
     return ruling.value in sentence or not objections(ruling.value, language, [said])

@@ -192,3 +192,12 @@ async def test_without_its_model_runs_go_on_and_the_hub_is_not_asked_for_each(
     for result in results:
         assert (result.status, backed(result)) == ("answered", [(BORN, "values_only")])
         assert len(result.warnings) == 1 and "Cannot use the model acme/nli" in result.warnings[0]
+
+
+@pytest.mark.parametrize("is_doubted", [False, True])
+async def test_a_no_comes_with_its_reason_or_else_with_its_quote(checker, is_doubted):
+    checker.doubted = {BORN} if is_doubted else set()
+    world = World(judge=finds("Warsaw", "no", BORN), rewrite={"text": BORN})
+    result = await world.ask("Was Marie Curie born in Paris?")
+    assert (result.status, result.short_answer) == ("answered", "No")
+    assert backed(result) == [(QUOTE, "quoted") if is_doubted else (BORN, "entailed")]

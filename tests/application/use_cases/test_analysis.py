@@ -283,3 +283,9 @@ async def test_a_missing_extra_is_named_before_anything_is_spent(monkeypatch):
 )
 def test_cues(text, chart, calculation):
     assert (asks_for_chart(text), asks_for_calculation(text)) == (chart, calculation)
+
+
+async def test_a_row_whose_place_on_the_list_is_doubted_is_named(checker):
+    checker.doubted = {NAMES[1]}
+    result = await city_world().ask(QUESTION)
+    assert f"belong on the list (meaning): {NAMES[1]}." in " ".join(result.warnings)

@@ -32,6 +32,7 @@ class _Lister:
     wanted: int
     limit: int
     items: list[Finding] = field(default_factory=list)
+    doubted: set[str] = field(default_factory=set)
     longest: int = 0
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
@@ -47,9 +48,11 @@ class _Lister:
         )
 
     async def _checked(self, item: Finding, claim: Claim) -> Finding:
-        """A rank follows from a whole list, not from one quote, so an item in doubt stays as unchecked."""
+        """A rank follows from a whole list, not from one quote, so an item in doubt stays, and is named."""
         proposition = Proposition(text=claim.gist, language=claim.language, answer=item.value)
-        return item.after(await self.meaning.check(proposition, item.quotes)) or item
+        if not (checked := item.after(await self.meaning.check(proposition, item.quotes))):
+            self.doubted.add(item.value)
+        return checked or item
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -170,6 +173,10 @@ class Tabulator:
         ruling = await self._context.loop.settle(claim, self._inquiry(lister))
         if not count:
             self._tell_if_cut(lister.longest, limit)
+        if doubted := [one.value for one in lister.items if one.value in lister.doubted and not one.check]:
+            self._context.run.reporter.warn(
+                f"No quote plainly shows that these belong on the list (meaning): {'; '.join(doubted)}."
+            )
         if ruling.is_open and lister.items:
             ruling = rule(
                 claim, Assessment(findings=lister.findings), self._context.authority, self._context.tuning

@@ -116,6 +116,11 @@ def test_checking_a_claim(claim, verdict):
     assert [one.verdict for one in check(claim, docs=folder(BRIDGE)).claims] == [verdict]
 
 
+def test_a_figure_of_a_likeness_neither_supports_nor_contradicts():
+    docs = folder("# Orvel Mast\n\nThe mast is 250 metres tall, about as tall as a 60-storey building.")
+    assert check("The Orvel Mast has 60 storeys.", docs=docs).claims[0].verdict == "insufficient_evidence"
+
+
 def test_a_rounded_figure_is_no_contradiction():
     result = check("The Wend Bridge is about 600 metres long.", docs=folder(BRIDGE))
     assert result.claims[0].verdict != "contradicted"

@@ -17,6 +17,7 @@ from search_agent.adapters.reasoning.meaning.premises import as_premise, sentenc
 from search_agent.domain.answers.gate import Objection
 from search_agent.domain.answers.restatement import restate
 from search_agent.domain.evidence.findings import unbacked_values, unnamed_subject
+from search_agent.domain.evidence.frames import framed_figures
 from search_agent.domain.evidence.logistic import Features, log_odds
 from search_agent.domain.questions.claims import Claim
 from search_agent.domain.sources.passages import Quote, join_adjacent
@@ -69,11 +70,12 @@ class Comparison:
 
     @cached_property
     def may_contradict(self) -> bool:
-        """Not about someone else, nor by a figure that the assertion only rounds."""
+        """Not about someone else, nor by a figure that the assertion only rounds or takes from a likeness."""
         text, missing = self.claim.gist, [fault.text for fault in self.unbacked]
         is_stranger = any(name in missing for name in find_names(subject_of(text) or text, "en")[:1])
         is_rounded = not missing and any(one.hedge == "about" for one in find_quantities(text, "en"))
-        return not (is_stranger or is_rounded)
+        grounds = [quote.ground for quote in quotes_of(self.page.chosen)]
+        return not (is_stranger or is_rounded or framed_figures(text, "en", grounds))
 
     @cached_property
     def signs_of_support(self) -> Features:
