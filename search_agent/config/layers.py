@@ -45,7 +45,7 @@ class SettingsGroup(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         """Every layer is read as an environment is, so a setting has the same name in all of them."""
         sources = [init_settings]
-        for values in getattr(init_settings, "init_kwargs", {}).get(_LAYERS, ()):
+        for values in filter(None, getattr(init_settings, "init_kwargs", {}).get(_LAYERS, ())):
             sources.append(source := EnvSettingsSource(settings_cls))
             source.env_vars = values
         return tuple(sources)

@@ -81,8 +81,9 @@ class Composer:
         reasons = {}
         for ruling in (one for one in rulings if one.verdict == "contradicted" and one.value == "no"):
             if (draft := own_draft(ruling, self._question)).text:
-                cleared = await self._gatekeeper.clear([draft], self._question)
-                reasons |= {ruling.claim.text: one for one in cleared.drafts if one.text}
+                cleared, _ = await self._gatekeeper.clear([draft], self._question)
+                if cleared and cleared[0].text:
+                    reasons[ruling.claim.text] = cleared[0]
         return reasons
 
     def _write_for_each_thing(self, rulings: Sequence[Ruling]) -> None:

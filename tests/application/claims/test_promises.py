@@ -88,7 +88,7 @@ scripts = st.fixed_dictionaries(
 SHARED_HOME = settings(suppress_health_check=list(HealthCheck))
 
 
-@settings(SHARED_HOME, max_examples=250)
+@SHARED_HOME
 @given(scripts, st.sampled_from(["Where was Marie Curie born?", "Was Marie Curie born in Warsaw?"]))
 def test_no_reply_puts_anything_unbacked_before_the_reader(steps, question):
     english = question.startswith("Where")

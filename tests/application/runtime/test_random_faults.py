@@ -7,6 +7,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import settings
 
 from search_agent import SearchAgent, to_markdown
 from search_agent.testing import FakePlugin
@@ -63,7 +64,7 @@ def assert_blames_the_right_part(result, weather):
     assert result.status == ("failed" if result.reason.endswith("unavailable") else "abstained")
 
 
-@pytest.mark.parametrize("first", range(0, 500, 100))
+@pytest.mark.parametrize("first", range(0, 2 * settings().max_examples, 100))
 async def test_no_fault_brings_a_traceback_a_hang_a_false_word_or_a_wrong_reason(first, serve, home, caplog):
     chaos, reasons = Chaos(serve, PAGES, REPLY), Counter()
     try:

@@ -19,7 +19,8 @@ class Prompts:
     """`$name` in a prompt is filled in by code. Raises `InvalidInput` for a `folder` that cannot be used."""
 
     def __init__(self, language: str = "en", folder: Path | None = None) -> None:
-        self._texts = {path.stem: _read(path) for path in sorted((BUILT_IN / language).glob("*.txt"))}
+        ours = sorted((BUILT_IN / language).glob("*.txt"))
+        self._texts = {path.stem: path.read_text(encoding="utf-8").strip() for path in ours}
         for path in _files_in(folder.expanduser()) if folder else ():
             self._texts[path.stem.lower()] = self._checked(path)
 
