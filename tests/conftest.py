@@ -87,6 +87,15 @@ def checker(request, monkeypatch):
     return stand_in
 
 
+@pytest.fixture(autouse=True)
+def words_alone(request, monkeypatch):
+    """Without the models, dense retrieval would warn of it in every run on files."""
+    if "home_with_models" in request.fixturenames:
+        monkeypatch.delenv("DENSE_MODEL", raising=False)
+    else:
+        monkeypatch.setenv("DENSE_MODEL", "none")
+
+
 @pytest.fixture
 def real_checker():
     """The test sees to its models itself."""

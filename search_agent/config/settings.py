@@ -155,6 +155,7 @@ class Settings(SettingsGroup):
     source_authority: Annotated[dict[str, Tier], BeforeValidator(_pairs)] = Field(default_factory=dict)
     fetch_provider: str = "auto"
     passage_ranker: str = "bm25"
+    dense_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     code_runner: str | None = None
     meaning_check: bool = Field(True, validation_alias=AliasChoices("meaning_check", "second_opinion"))
     prompt_language: Annotated[

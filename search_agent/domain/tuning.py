@@ -84,6 +84,15 @@ class Tuning(BaseModel):
     full_texts: Count = 3
     leads: Count = 3
 
+    # Long documents, and finding by meaning
+    long_page_chars: Count = 60_000
+    long_file_chars: Count = 20_000
+    long_passages: Count = 80
+    literal_share: Share = 0.85
+    least_similarity: Share = 0.3
+    dense_passages: Count = 32
+    dense_index_chars: Annotated[int, Field(ge=0)] = 200_000
+
     # Verdicts
     min_finding_score: Share = 0.45
     settling_weight: Share = 0.4
@@ -91,6 +100,7 @@ class Tuning(BaseModel):
 
     # The LLM engine
     judge_prompt_tokens: Count = 1740
+    long_judge_prompt_tokens: Count = 7000
     synthesis_prompt_tokens: Count = 3000
     model_retries: Retries = 3
     reply_retries: Retries = 2

@@ -5,7 +5,10 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from search_agent.adapters.encoders.library import ModelLibrary
 from search_agent.adapters.http.headers import user_agent
+from search_agent.adapters.rank.dense import DenseRanker
+from search_agent.adapters.rank.embeddings import Embeddings
 from search_agent.adapters.store.opener import StoreOpener
 from search_agent.adapters.store.sqlite_cache import SqliteCache
 from search_agent.adapters.system.helper_pool import HelperPool
@@ -60,6 +63,8 @@ class AdapterFactory:
         calls_file = self._settings.cache_folder / "calls.sqlite"
         self.cache: Cache = self.cluster.cache or self._owned(SqliteCache(calls_file))
         self._backends: dict[str | tuple[Path, ...], Backend] = {}
+        library, name = ModelLibrary(self._settings.cache_folder / "models"), self._settings.dense_model
+        self.embeddings = None if name.lower() == "none" else Embeddings(library, name)
 
     def backend(self, name: str) -> Backend:
         name = _ALIASES.get(name.lower(), name.lower())
@@ -87,9 +92,13 @@ class AdapterFactory:
 
     def _docs(self, paths: Sequence[Path], index_folder: Path) -> SearchBackend:
         from search_agent.adapters.search.docs.backend import DocsBackend
+        from search_agent.adapters.search.docs.vectors import Vectors
 
         max_chars = self._settings.extract_max_chars
-        return DocsBackend(paths, index_folder=index_folder, max_chars=max_chars, clock=self._clock)
+        vectors = Vectors(self.embeddings, self._settings.limits) if self.embeddings else None
+        return DocsBackend(
+            paths, index_folder=index_folder, max_chars=max_chars, clock=self._clock, vectors=vectors
+        )
 
     def fetcher(self) -> SharedFetcher:
         name = self._settings.fetch_provider
@@ -98,6 +107,9 @@ class AdapterFactory:
     def ranker(self) -> Ranker:
         ranker: Ranker = self.with_fingerprint("ranker", self._settings.passage_ranker)[0]
         return ranker
+
+    def dense_ranker(self) -> Ranker | None:
+        return DenseRanker(self.embeddings, self._settings.limits) if self.embeddings else None
 
     def storage(self) -> RunStorage:
         settings = self._settings

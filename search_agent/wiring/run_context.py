@@ -10,6 +10,7 @@ from search_agent.adapters.system.extras import has_extra
 from search_agent.application.claims.claim_loop import ClaimLoop
 from search_agent.application.claims.meaning import MeaningChecks
 from search_agent.application.retrieval.backends import Backend
+from search_agent.application.retrieval.dense_scores import DenseScores
 from search_agent.application.retrieval.gatherer import Gatherer
 from search_agent.application.retrieval.page_fetcher import PageFetcher
 from search_agent.application.retrieval.page_reader import PageReader
@@ -64,10 +65,14 @@ def build_context(
         tuning=tuning,
         cited_files=_cited_files(container, request),
     )
+    dense_ranker = container.adapters().dense_ranker()
+    dense = DenseScores(dense_ranker, run) if dense_ranker else None
     loop = ClaimLoop(
         gatherer=gatherer,
         papers=PaperLookup(searcher, reader, scopes, tuning),
-        chooser=PassageChooser(container.ranker(), settings.passage_ranker, authority, tuning, secrets),
+        chooser=PassageChooser(
+            container.ranker(), settings.passage_ranker, authority, tuning, secrets, dense
+        ),
         engine=engine,
         authority=authority,
         run=run,

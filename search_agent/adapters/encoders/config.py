@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, PositiveInt, ValidationError
 
-Role = Literal["ranker", "reader", "entailment"]
+Role = Literal["ranker", "reader", "entailment", "embedder"]
 Files = dict[str, Path]
 
 ENTAILMENT_LABELS = ("entailment", "neutral", "contradiction")
@@ -87,8 +87,17 @@ class ModelConfig(BaseModel, frozen=True, protected_namespaces=()):
 
     @property
     def family(self) -> str:
-        """Also the prefix of the names of the encoder's weights."""
         return {"xlm-roberta": "roberta", "deberta-v2": "deberta"}.get(self.model_type, self.model_type)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has no head, as models of sentence embeddings are published."""
+        return any(name.endswith("Model") for name in self.architectures)
+
+    @property
+    def prefix(self) -> str:
+        """Of the names of the encoder's weights."""
+        return "" if self.is_bare else f"{self.family}."
 
     @property
     def first_position(self) -> int:
@@ -124,6 +133,8 @@ class ModelConfig(BaseModel, frozen=True, protected_namespaces=()):
         classifies = self._has_head("ForSequenceClassification")
         if role == "reader" and not self.finds_spans:
             raise UnusableModel("a reader needs a question-answering head")
+        if role == "embedder" and (not self.is_bare or self.family == "deberta"):
+            raise UnusableModel("an embedding model must be a BERT, RoBERTa or XLM-R without a head")
         if role == "ranker" and not (classifies and len(self.labels) == 1):
             raise UnusableModel("a ranker needs a sequence-classification head with one output")
         if role == "entailment" and not (classifies and sorted(self.labels) == sorted(ENTAILMENT_LABELS)):

@@ -3,7 +3,8 @@
 import itertools
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from search_agent.adapters.encoders.config import Files, ModelConfig, Role, first_line
 from search_agent.adapters.encoders.graph import Layers, add_model
 from search_agent.adapters.encoders.numpy_session import NumpySession
-from search_agent.adapters.encoders.onnx_file import GraphWriter
+from search_agent.adapters.encoders.onnx_file import GraphWriter, read_graph
 from search_agent.adapters.encoders.tokenizer import Pair, PairTokenizer, tokenizer_json
 from search_agent.adapters.encoders.weights import Floats, Weights
 from search_agent.adapters.system.threads import usable_cores
@@ -47,6 +48,7 @@ def build_encoder(files: Files, role: Role, folder: Path, report: Callable[[int,
 class Encoder:
     def __init__(self, name: str, role: Role, folder: Path) -> None:
         self._name = name
+        self._folder = folder
         self.config = ModelConfig.read(folder / "config.json", role)
         self.tokenizer = PairTokenizer(folder / "tokenizer.json", max_tokens=self.config.max_tokens)
         self._session = _open_session(folder / "graph.onnx")
@@ -64,6 +66,16 @@ class Encoder:
         if not np.isfinite(logits).all():
             raise self._failure("its output is not a number")
         return logits
+
+    def word_vectors(self, tokens: Sequence[int] | slice) -> Floats:
+        """What the model's first layer makes of each token."""
+        levels, scales = self._word_table
+        return np.asarray(levels[tokens] * scales[tokens])
+
+    @cached_property
+    def _word_table(self) -> list[Any]:
+        nodes, constants = read_graph(self._folder / "graph.onnx")
+        return [constants[node.inputs[0]] for node in nodes if node.inputs[1:] == ["ids"]]
 
     def _failure(self, reason: str) -> ModelUnavailable:
         return ModelUnavailable(f"The model {self._name} failed ({reason}); choose another model.")

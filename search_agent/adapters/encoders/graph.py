@@ -210,7 +210,10 @@ def _distance_buckets(config: ModelConfig) -> NDArray[np.int64]:
 
 
 def add_model(layers: Layers, on_layer_done: Callable[[], None]) -> None:
-    """From `ids` and `segments`, both [1, token], to `logits`: [1, token, 2] or [1, 1, label]."""
+    """From `ids` and `segments`, both [1, token], to `logits`: [1, token, 2] or [1, 1, label].
+
+    A model without a head gives its last layer, [1, token, hidden].
+    """
     graph, config = layers.graph, layers.config
     ids = graph.input("ids", [1, "tokens"])
     segments = graph.input("segments", [1, "tokens"])
@@ -221,9 +224,9 @@ def add_model(layers: Layers, on_layer_done: Callable[[], None]) -> None:
     hidden = _embeddings(layers, ids, segments, positions)
     for index in range(config.num_hidden_layers):
         # A classifier reads only the first token, so its last layer need not compute the others.
-        needs_all = config.finds_spans or index < config.num_hidden_layers - 1
+        needs_all = config.finds_spans or config.is_bare or index < config.num_hidden_layers - 1
         askers = hidden if needs_all else graph.node("Gather", hidden, graph.integers([0]), axis=1)
-        name = f"{config.family}.encoder.layer.{index}"
+        name = f"{config.prefix}encoder.layer.{index}"
         hidden = _feed_forward(
             layers, name, attention.attend(f"{name}.attention.self", askers, hidden), askers
         )
@@ -233,7 +236,7 @@ def add_model(layers: Layers, on_layer_done: Callable[[], None]) -> None:
 
 def _embeddings(layers: Layers, ids: str, segments: str, positions: str) -> str:
     graph, config = layers.graph, layers.config
-    name = f"{config.family}.embeddings"
+    name = f"{config.prefix}embeddings"
     total = layers.word_embedding(f"{name}.word_embeddings", ids)
     if config.position_biased_input:
         table = layers.weights.read(f"{name}.position_embeddings.weight", slice(config.first_position, None))
@@ -255,6 +258,8 @@ def _feed_forward(layers: Layers, name: str, gathered: str, residual: str) -> st
 
 
 def _head(layers: Layers, hidden: str) -> str:
+    if layers.config.is_bare:
+        return hidden
     if layers.config.finds_spans:
         return layers.exact_linear("qa_outputs", hidden)
     pooler, activation, classifier = {

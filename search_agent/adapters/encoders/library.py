@@ -29,6 +29,7 @@ from search_agent.ports.errors import ModelUnavailable
 
 if TYPE_CHECKING:
     from search_agent.adapters.encoders.cache import CacheEntry
+    from search_agent.adapters.encoders.embedder import Embedder
     from search_agent.adapters.encoders.encoder import Encoder
     from search_agent.adapters.encoders.heads import CrossEncoder, EntailmentModel, SpanReader
 
@@ -63,6 +64,11 @@ class ModelLibrary:
 
         # The same one each time, as it remembers the pairs that it has judged.
         return self._entailment.setdefault(name, EntailmentModel(self._encoder(name, "entailment", emit)))
+
+    def embedder(self, name: str, emit: EventSink) -> Embedder:
+        from search_agent.adapters.encoders.embedder import Embedder
+
+        return Embedder(self._encoder(name, "embedder", emit))
 
     def has(self, name: str) -> bool:
         """Whether it can be had without a download."""

@@ -30,7 +30,8 @@ class PairTokenizer:
         spec = Tokenizer.from_file(path)
         if spec.post_processor is None:
             raise UnusableModel("its tokenizer does not say how to join two texts")
-        self._template = json.loads(spec.post_processor.__getstate__())["pair"]
+        templates = json.loads(spec.post_processor.__getstate__())
+        self._template, self._single_template = templates["pair"], templates["single"]
         self._compiled = spec.compile()
         self.room = max_tokens - sum(len(part.get("ids", ())) for part in self._template)
         """How many tokens the two texts of a pair can have together."""
@@ -40,11 +41,20 @@ class PairTokenizer:
         plain = _WHITESPACE.sub(" ", _LONE_SURROGATE.sub("\ufffd", text))
         return self._compiled.encode(plain, add_special_tokens=False, encode_special_tokens=True).ids
 
+    def decode(self, token: int) -> str:
+        return self._compiled.decode([token])
+
     def pair(self, first: str, second: str) -> Pair:
         """What does not fit is cut from the end of the longer text."""
         first_ids, second_ids = self.encode(first.strip()), self.encode(second.strip())
         first_ids = first_ids[: max(self.room // 2, self.room - len(second_ids))]
         return self.join(first_ids, second_ids[: self.room - len(first_ids)])
+
+    def single(self, text: str, max_tokens: int) -> Pair:
+        """One text alone, cut at its end."""
+        tokens = self.encode(text.strip())[: min(max_tokens, self.room)]
+        ids = [token for part in self._single_template for token in part.get("ids", tokens)]
+        return Pair(ids, [0] * len(ids), len(ids))
 
     def join(self, first: Sequence[int], second: Sequence[int]) -> Pair:
         ids: list[int] = []

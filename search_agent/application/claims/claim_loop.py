@@ -52,6 +52,8 @@ class Inquiry:
     question: Question
     judge: Judge
     passages: int
+    long_passages: int = 0
+    """In place of `passages`, for a hard question on a long document."""
     linked: Sequence[Reading] = ()
     opening: SearchQuery | None = None
     """A search that is under way. If its hits or the linked pages cover a claim, they are judged first."""
@@ -84,7 +86,9 @@ class ClaimLoop:
 
     async def settle(self, claim: Claim, inquiry: Inquiry) -> Ruling:
         linked = {canonical(reading.url): reading for reading in inquiry.linked}
-        research = ClaimResearch(claim, readings=linked, ignores=inquiry.ignores)
+        research = ClaimResearch(
+            claim, readings=linked, ignores=inquiry.ignores, long_passages=inquiry.long_passages
+        )
         ruling = Ruling(claim=claim)
         try:
             async with self.run.meter.deadline(), self._slots:

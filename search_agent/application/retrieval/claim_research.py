@@ -32,6 +32,8 @@ class ClaimResearch:
     pursued: set[str] = field(default_factory=set)
     """The URLs of the records whose full text has been looked for."""
     ignores: Callable[[Page], bool] | None = None
+    long_passages: int = 0
+    """How many passages may be chosen from a long document in which none has the claim's words."""
 
     @property
     def hits(self) -> list[Hit]:

@@ -1,16 +1,19 @@
-"""From read pages to the few passages that a judge gets: first by the ranker, then by utility."""
+"""From read pages to the few passages that a judge gets: first by the rankers, then by utility."""
 
 import asyncio
 import math
 from collections.abc import Collection, Sequence
 
 from search_agent.application.retrieval.claim_research import ClaimResearch
+from search_agent.application.retrieval.dense_scores import DenseScores
 from search_agent.application.runtime.containment import contained
+from search_agent.domain.retrieval.fusion import fuse_scores
 from search_agent.domain.retrieval.search import SITE_OPERATOR
-from search_agent.domain.retrieval.selection import Match, lexical_matches, most_useful
+from search_agent.domain.retrieval.selection import Match, is_literal, is_long, lexical_matches, most_useful
 from search_agent.domain.runs.events import EventSink
 from search_agent.domain.sources.authority import Authority
 from search_agent.domain.sources.passages import Passage
+from search_agent.domain.sources.urls import is_web_url
 from search_agent.domain.text.detection import detect_language
 from search_agent.domain.tuning import Tuning
 from search_agent.ports.errors import ModelUnavailable
@@ -20,8 +23,15 @@ from search_agent.ports.sources import Preparable
 
 class PassageChooser:
     def __init__(
-        self, ranker: Ranker, name: str, authority: Authority, tuning: Tuning, secrets: Collection[str]
+        self,
+        ranker: Ranker,
+        name: str,
+        authority: Authority,
+        tuning: Tuning,
+        secrets: Collection[str],
+        dense: DenseScores | None = None,
     ) -> None:
+        self._dense = dense
         self._secrets = secrets
         self._ranker = ranker
         self._name = f"The ranker {name}"
@@ -37,20 +47,38 @@ class PassageChooser:
         by_language: dict[str, list[Passage]] = {}
         for passage in research.passages:
             by_language.setdefault(passage.language, []).append(passage)
-        matches: list[Match] = []
-        for language, passages in by_language.items():
-            wordings = _wordings(research, language)
-            texts = [passage.labelled_text for passage in passages]
-            scores = await self.scores("\n".join(wordings), texts, language)
-            kept = max(limit, self._tuning.lexical_passages)
-            found = await asyncio.to_thread(lexical_matches, passages, scores, wordings, kept)
-            # A passage in another language may answer without sharing a word with the claim.
-            matches += [
-                match for match in found if match.relevance > 0 or language != research.claim.language
-            ]
-        research.matches = await asyncio.to_thread(
-            most_useful, matches, research.claim, self._authority, limit
+        has_long_page = any(
+            one.page and is_long(one.page, self._tuning) for one in research.readings.values()
         )
+        most = max(limit, research.long_passages * has_long_page)
+        matches = [
+            match
+            for passages in by_language.values()
+            for match in await self._matches(research, passages, most)
+        ]
+        best = await asyncio.to_thread(most_useful, matches, research.claim, self._authority, most)
+        is_hard = best and is_long(best[0].passage.page, self._tuning) and not is_literal(best, self._tuning)
+        research.matches = best if is_hard else best[:limit]
+
+    async def _matches(self, research: ClaimResearch, passages: Sequence[Passage], limit: int) -> list[Match]:
+        """Among passages of one language."""
+        language, tuning = passages[0].language, self._tuning
+        wordings = _wordings(research, language)
+        query, texts = "\n".join(wordings), [passage.labelled_text for passage in passages]
+        scores = await self.scores(query, texts, language)
+        pages = {passage.page.url: passage.page for passage in passages}
+        kept = max(limit, tuning.lexical_passages)
+        found = await asyncio.to_thread(lexical_matches, passages, scores, wordings, kept)
+        # On a short web page, the search engine has done the finding.
+        is_worth_it = any(is_long(page, tuning) or not is_web_url(url) for url, page in pages.items())
+        is_worth_it = is_worth_it and not is_literal(found, tuning)
+        if self._dense and is_worth_it and (by_meaning := await self._dense.of(query, texts, language)):
+            scores = fuse_scores(scores, by_meaning)
+            found = await asyncio.to_thread(lexical_matches, passages, scores, wordings, kept)
+        elif language != research.claim.language:
+            # It may answer without sharing a word with the claim.
+            return found
+        return [match for match in found if match.relevance > 0]
 
     async def scores(self, query: str, texts: Sequence[str], language: str) -> list[float]:
         with contained(self._name, ModelUnavailable, self._secrets):

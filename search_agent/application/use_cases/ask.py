@@ -118,6 +118,7 @@ class Ask:
             question=question,
             judge=context.judge,
             passages=context.engine.passages,
+            long_passages=context.tuning.long_passages if context.engine.pays_for_calls else 0,
             linked=linked,
             # The words of the whole would rank each part's pages and passages by the other parts.
             opening=None if plan.has_independent_parts else opening,
@@ -132,7 +133,7 @@ class Ask:
         survey = Survey(plan.intent, context.engine.writer, context.gatekeeper, context.authority)
         passages = max(context.engine.passages, context.tuning.synthesis_passages)
         method: Method = "summary" if _wants_summary(question, linked) else "as_needed" if linked else "broad"
-        inquiry = replace(inquiry, judge=survey, passages=passages, method=method)
+        inquiry = replace(inquiry, judge=survey, passages=passages, long_passages=0, method=method)
         ruling = await context.loop.settle(plan.whole, inquiry)
         composer.write_survey(plan.intent, ruling, survey.drafts, survey.has_dropped)
         return composer.answer, [ruling]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from typing import TypeVar
 
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.groups import connected
@@ -10,6 +11,8 @@ from search_agent.domain.sources.papers import Paper, work_keys
 from search_agent.domain.sources.urls import canonical
 from search_agent.domain.text.names import find_names
 from search_agent.domain.text.terms import coverage, terms
+
+Item = TypeVar("Item")
 
 # Reciprocal rank fusion. The usual 60 is made for lists of a thousand; these hold ten.
 _RANK_DAMPING = 5
@@ -54,6 +57,25 @@ def fuse(rankings: Iterable[Ranking], allow: Callable[[Hit], bool]) -> list[Cand
     groups = connected(sightings, lambda one, other: not one[1].isdisjoint(other[1]))
     fused = (_as_one([seen for seen, _ in group], allow) for group in groups)
     return sorted(filter(None, fused), key=lambda one: -one.score)
+
+
+def fuse_rankings(rankings: Iterable[Iterable[Item]]) -> dict[Item, float]:
+    """A score for each item that is in any of the rankings, each of which has its best first."""
+    scores: dict[Item, float] = {}
+    for ranking in rankings:
+        for rank, item in enumerate(ranking):
+            scores[item] = scores.get(item, 0) + _score(rank)
+    return scores
+
+
+def fuse_scores(*scorings: Sequence[float]) -> list[float]:
+    """Several rankers' scores for the same texts as one, by rank. What all of them give 0 keeps it."""
+
+    def ranking(scores: Sequence[float]) -> list[int]:
+        return sorted((at for at, score in enumerate(scores) if score > 0), key=lambda at: -scores[at])
+
+    fused = fuse_rankings(map(ranking, scorings))
+    return [fused.get(at, 0.0) for at in range(len(scorings[0]))]
 
 
 def retractions(hits: Iterable[Hit]) -> dict[str, Paper]:

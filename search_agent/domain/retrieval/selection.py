@@ -10,11 +10,13 @@ from search_agent.domain.questions.claims import Claim
 from search_agent.domain.questions.wording import expected_answer
 from search_agent.domain.retrieval.copies import copies_first
 from search_agent.domain.sources.authority import Authority
+from search_agent.domain.sources.pages import Page
 from search_agent.domain.sources.passages import Passage, Quote, first_of_each
-from search_agent.domain.sources.urls import publisher_of
+from search_agent.domain.sources.urls import is_web_url, publisher_of
 from search_agent.domain.text.dates import find_dates
 from search_agent.domain.text.numbers import find_quantities
 from search_agent.domain.text.terms import coverage, fold, terms
+from search_agent.domain.tuning import Tuning
 
 _TITLE_TAIL = re.compile(r" [-|–—·] .*| ?\(.*|, .*")
 _MIN_SUBJECT_CHARS = 4
@@ -97,6 +99,15 @@ def is_covered(claim: Claim, passages: Iterable[Passage], share: float) -> bool:
     """Whether one passage holds this share of the claim's words."""
     wanted = terms(claim.gist, claim.language)
     return any(coverage(wanted, set(terms(one.labelled_text, one.language))) >= share for one in passages)
+
+
+def is_literal(matches: Iterable[Match], tuning: Tuning) -> bool:
+    """Whether a passage has so nearly all of the claim's words that there is no need to look further."""
+    return any(match.coverage >= tuning.literal_share for match in matches)
+
+
+def is_long(page: Page, tuning: Tuning) -> bool:
+    return len(page.text) >= (tuning.long_page_chars if is_web_url(page.url) else tuning.long_file_chars)
 
 
 def most_useful(matches: Sequence[Match], claim: Claim, authority: Authority, limit: int) -> list[Match]:

@@ -13,7 +13,7 @@ import typer
 from search_agent.adapters.system.console import use_utf8
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.cli.commands import app
-from search_agent.ports.errors import InvalidInput, QueueUnavailable, StoreUnavailable
+from search_agent.ports.errors import InvalidInput, ServiceError
 
 _ONLY_TELL = ("-h", "--help", "--version")
 _WRONG_CALL = 2
@@ -47,7 +47,7 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except InvalidInput as error:
         return _refuse(str(error))
-    except (StoreUnavailable, QueueUnavailable) as error:
+    except ServiceError as error:
         return _refuse(str(error), _SERVICE_FAILED)
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from search_agent.application.runtime.containment import contained
 from search_agent.application.use_cases.request import Options
 from search_agent.interfaces.doctor import services
+from search_agent.interfaces.doctor.dense import check_dense
 from search_agent.interfaces.doctor.diagnosis import Diagnosis, State
 from search_agent.interfaces.doctor.meaning import check_meaning, has_llm
 from search_agent.interfaces.doctor.model import check_model
@@ -58,6 +59,7 @@ class Examination:
         needs_browser = container.settings().fetch_provider == "browser"
         yield self._tried("browser", services.check_browser(container), is_needed=needs_browser)
         yield self._tried("ranker", services.check_ranker(container))
+        yield self._tried("dense search", check_dense(container, download=self.download), is_needed=False)
         yield self._tried("code runner", services.check_runner(container))
         if self.live:
             # Beside a language model, a run goes on without the checker.

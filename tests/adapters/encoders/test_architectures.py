@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 
 from search_agent.adapters.encoders.config import files_in
 from search_agent.adapters.encoders.encoder import Encoder, build_encoder
@@ -67,6 +68,23 @@ def test_ids_and_logits_are_those_of_transformers(tiny, architecture, role, only
         pair = encoder.tokenizer.pair(*texts)
         assert pair.ids == case["ids"]
         np.testing.assert_allclose(models.sample_rows(encoder.logits(pair)), case["logits"], atol=INT8_ERROR)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "xlm-roberta"])
+def test_a_model_without_a_head_gives_the_layer_that_a_head_would_read(architecture, tmp_path):
+    source = tmp_path / "source"
+    models.write_tiny_model(source, architecture, "reader", architectures=["BareModel"])
+    weights = {
+        name.partition(".")[2]: one for name, one in models.tiny_weights(architecture, "reader").items()
+    }
+    save_file(weights, source / "model.safetensors")
+    build_encoder(files_in(source), "embedder", tmp_path, lambda done, total: None)
+    encoder = Encoder("bare", "embedder", tmp_path)
+    logits = encoder.logits(encoder.tokenizer.pair(*PAIRS[0])) @ weights["weight"].T + weights["bias"]
+    expected = recorded(architecture)["reader"]["cases"][0]["logits"]
+    np.testing.assert_allclose(models.sample_rows(logits), expected, atol=INT8_ERROR)
+    table = weights["embeddings.word_embeddings.weight"]
+    np.testing.assert_allclose(encoder.word_vectors([7, 3]), table[[7, 3]], atol=0.02)
 
 
 @each_architecture

@@ -59,6 +59,7 @@ def test_each_service_gets_one_request_and_is_timed(cli, live, serve, hub):
         "fetcher": "ok",
         "browser": "warning",
         "ranker": "ok",
+        "dense search": "ok",
         "meaning": "warning",
         "code runner": "failed",
         "model": "ok",

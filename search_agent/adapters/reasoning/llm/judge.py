@@ -10,7 +10,7 @@ from search_agent.adapters.reasoning.namesakes.things import things_of
 from search_agent.adapters.system.threads import run_detached
 from search_agent.domain.evidence.findings import Assessment, Finding
 from search_agent.domain.questions.claims import Claim, Question
-from search_agent.domain.retrieval.selection import telling_sentences
+from search_agent.domain.retrieval.selection import is_long, telling_sentences
 from search_agent.domain.runs.events import EventSink, PassagesShown, Warned, excerpts
 from search_agent.domain.sources.passages import Passage, join_adjacent
 from search_agent.domain.text.detection import language_name
@@ -31,13 +31,16 @@ class LlmJudge:
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
         prompt, label = ("verify", "Claim") if claim.is_assertion else ("judge", "Question")
+        tuning = self._tuning
+        # So many are chosen only from a long document.
+        is_wide = len(passages) > tuning.judged_passages and is_long(passages[0].page, tuning)
         step = Step(
             name="judge",
             system=self._asker.prompts(prompt, language=language_name(question.answer_language)),
             reply=VerifyReply if claim.is_assertion else JudgeReply,
             max_tokens=self._tuning.verify_claim_max_tokens,
             # The plan's prompt has paid for the question once already.
-            prompt_tokens=self._tuning.judge_prompt_tokens
+            prompt_tokens=(tuning.long_judge_prompt_tokens if is_wide else tuning.judge_prompt_tokens)
             - min(estimate_tokens(question.text), _LONG_QUESTION),
         )
         whole = self._tuning.whole_passages

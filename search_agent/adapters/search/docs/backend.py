@@ -15,11 +15,13 @@ from search_agent.adapters.search.docs.index import DAMAGE, Index
 from search_agent.adapters.search.docs.scores import find_hits
 from search_agent.adapters.search.docs.storage import DiskStorage, MemoryStorage, Storage
 from search_agent.adapters.search.docs.update import Update
+from search_agent.adapters.search.docs.vectors import Share, Vectors
+from search_agent.adapters.system.threads import run_detached
 from search_agent.domain.retrieval.search import Hit, SearchQuery
-from search_agent.domain.runs.events import EventSink, Warned
+from search_agent.domain.runs.events import Event, EventSink, Progressed, Warned
 from search_agent.domain.sources.pages import Page
 from search_agent.ports.clock import Clock
-from search_agent.ports.errors import PageUnreadable, SearchUnavailable
+from search_agent.ports.errors import ModelUnavailable, PageUnreadable, SearchUnavailable
 from search_agent.ports.sources import Traits
 
 T = TypeVar("T")
@@ -34,8 +36,15 @@ class DocsBackend:
     traits = Traits(local=True)
 
     def __init__(
-        self, paths: Iterable[str | os.PathLike[str]], *, index_folder: Path, max_chars: int, clock: Clock
+        self,
+        paths: Iterable[str | os.PathLike[str]],
+        *,
+        index_folder: Path,
+        max_chars: int,
+        clock: Clock,
+        vectors: Vectors | None = None,
     ) -> None:
+        self._vectors = vectors
         self._roots = resolve_roots(paths)
         self._folder = Path(index_folder)
         self._max_chars = max_chars
@@ -44,20 +53,28 @@ class DocsBackend:
         self._storage: Storage = DiskStorage(self._folder / f"docs-{name}.sqlite")
         self._storage_warning: Warned | None = None
         self._updating = asyncio.Lock()
+        self._embedding = asyncio.Lock()
         self._is_prepared = False
 
     async def prepare(self, emit: EventSink) -> None:
-        await self._update(emit, lambda _: None)
-        if self._storage_warning:
-            emit(self._storage_warning)
+        has_read_files = await self._refresh(emit)
+        try:
+            await self._embed(emit, "some" if has_read_files else "the last")
+        except (ModelUnavailable, SearchUnavailable) as error:
+            emit(Warned(message=str(error)))
+
+    async def complete(self, emit: EventSink) -> None:
+        """Like `prepare`, but it embeds every file, however long that takes."""
+        await self._refresh(emit)
+        await self._embed(emit, "all")
 
     async def search(self, query: SearchQuery) -> Sequence[Hit]:
-        return await self._read(lambda index: find_hits(index, query))
+        return await self._read(lambda index: find_hits(index, query, self._vectors))
 
     async def fetch(self, url: str) -> Page:
         address = url.partition("#")[0]
         try:
-            page = await self._read(lambda index: index.page(address)) if address.isascii() else None
+            page = await self._read(lambda index: self._page(index, address)) if address.isascii() else None
         except SearchUnavailable as error:
             raise PageUnreadable(str(error)) from error
         if page is None:
@@ -66,6 +83,36 @@ class DocsBackend:
 
     async def aclose(self) -> None:
         await asyncio.to_thread(self._storage.close)
+
+    def _page(self, index: Index, url: str) -> Page | None:
+        if self._vectors:
+            self._vectors.offer(index, url)
+        return index.page(url)
+
+    async def _refresh(self, emit: EventSink) -> bool:
+        """Whether any file had to be read."""
+        units = set()
+
+        def hear(event: Event) -> None:
+            units.add(isinstance(event, Progressed) and event.unit)
+            emit(event)
+
+        await self._update(hear, lambda _: None)
+        if self._storage_warning:
+            emit(self._storage_warning)
+        return "files" in units
+
+    async def _embed(self, emit: EventSink, share: Share) -> None:
+        if not (vectors := self._vectors):
+            return
+        stop = threading.Event()
+        try:
+            async with self._embedding:
+                await run_detached(lambda: vectors.fill(self._storage, share, emit, stop))
+        except (OSError, *DAMAGE) as error:
+            raise SearchUnavailable(f"The vectors of --docs cannot be kept in the index: {error}.") from error
+        finally:
+            stop.set()
 
     async def _read(self, look_up: Callable[[Index], T]) -> T:
         if self._is_prepared:

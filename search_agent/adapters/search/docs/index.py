@@ -4,8 +4,9 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import cache
 from importlib.metadata import distributions
 from typing import NamedTuple
 
@@ -26,15 +27,18 @@ _OFFSET_BITS = 32
 _SCHEMA = """
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp TEXT NOT NULL, problem TEXT, is_cut INTEGER,
-    url TEXT UNIQUE, title TEXT, published TEXT, kind TEXT, language TEXT, is_listing INTEGER, work TEXT
+    url TEXT UNIQUE, title TEXT, published TEXT, kind TEXT, language TEXT, is_listing INTEGER, work TEXT,
+    chars INTEGER, embedded_by TEXT
 );
 CREATE INDEX files_by_language ON files (language);
 CREATE TABLE built (done INTEGER PRIMARY KEY);
 CREATE TABLE pages (id INTEGER PRIMARY KEY, layout TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TABLE vectors (id INTEGER PRIMARY KEY, keys BLOB, starts BLOB, vectors BLOB);
 CREATE VIRTUAL TABLE chunks USING fts5 (
     length UNINDEXED, title, heading, body, tokenize = "ascii tokenchars '._,+#'"
 );
 """
+_EMBEDDED = "FROM files JOIN vectors USING (id) WHERE embedded_by = ? AND length(keys)"
 _COLUMN_WEIGHTS = "0, 1.5, 2, 1"
 _STEMMERS = [one.version for name in ("pystemmer", "snowballstemmer") for one in distributions(name=name)]
 _RECIPE = f"{_SCHEMA}{_REVISION} {EXTRACTOR_VERSION} {__version__} {_STEMMERS[:1]}"
@@ -51,6 +55,20 @@ class FileTraits(NamedTuple):
     kind: str
     is_listing: bool
     work: str
+
+
+class Unembedded(NamedTuple):
+    url: str
+    stamp: str
+    chars: int
+
+
+class FileVectors(NamedTuple):
+    """For the passages of a file, one after another: a hash of the text, the offset, and the vector."""
+
+    keys: bytes
+    starts: bytes
+    vectors: bytes
 
 
 class Index:
@@ -94,6 +112,7 @@ class Index:
             rows = [file << _OFFSET_BITS, (file + 1) << _OFFSET_BITS]
             self._db.execute("DELETE FROM chunks WHERE rowid >= ? AND rowid < ?", rows)
             self._db.execute("DELETE FROM pages WHERE id = ?", [file])
+            self._db.execute("DELETE FROM vectors WHERE id = ?", [file])
             self._db.execute("DELETE FROM files WHERE id = ?", [file])
 
     def put(self, path: str, stamp: str, entry: IndexEntry | Unreadable) -> None:
@@ -108,10 +127,10 @@ class Index:
         page = entry.page
         published = page.published.isoformat() if page.published else None
         file = self._db.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             [
                 *(os.fsencode(path), stamp, page.is_cut, page.url, page.title, published, page.kind),
-                *(entry.language, entry.is_listing, entry.work),
+                *(entry.language, entry.is_listing, entry.work, len(page.text)),
             ],
         ).lastrowid
         assert file is not None
@@ -132,7 +151,7 @@ class Index:
 
     def matches(self, phrases: Iterable[str], limit: int) -> list[ChunkMatch]:
         """The best chunks that hold any of the phrases, by BM25. A phrase is terms with spaces between."""
-        expression = " OR ".join('"{}"'.format(phrase.replace('"', '""')) for phrase in phrases)
+        expression = " OR ".join(map(_quoted, phrases))
         rows = self._db.execute(
             f"SELECT rowid, -bm25(chunks, {_COLUMN_WEIGHTS}) AS score FROM chunks WHERE chunks MATCH ?"
             " ORDER BY score DESC LIMIT ?",
@@ -142,19 +161,58 @@ class Index:
             ChunkMatch(rowid >> _OFFSET_BITS, rowid % (1 << _OFFSET_BITS), score) for rowid, score in rows
         ]
 
+    def holds(self, term: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM chunks WHERE chunks MATCH ?", [_quoted(term)]).fetchone())
+
+    def readable_files(self) -> int:
+        return int(self._row("SELECT count(url) FROM files")[0])
+
+    def unembedded(self, model: str, limit: int = -1) -> list[Unembedded]:
+        """The smallest first."""
+        query = "SELECT url, stamp, chars FROM files WHERE chars AND embedded_by IS NOT ?"
+        return [
+            Unembedded(*row) for row in self._db.execute(f"{query} ORDER BY chars LIMIT ?", [model, limit])
+        ]
+
+    def put_vectors(self, file: Unembedded, model: str, vectors: FileVectors) -> None:
+        """Nothing is kept of a file that has changed meanwhile."""
+        same, known = "WHERE url = ? AND stamp = ?", [file.url, file.stamp]
+        self._db.execute(f"UPDATE files SET embedded_by = ? {same}", [model, *known])
+        self._db.execute(f"REPLACE INTO vectors SELECT id, ?, ?, ? FROM files {same}", [*vectors, *known])
+
+    def vectors(self, model: str) -> Iterator[tuple[int, bytes, bytes]]:
+        """Each file's id, offsets and vectors."""
+        return self._db.execute(f"SELECT id, starts, vectors {_EMBEDDED}", [model])
+
+    def vectors_of(self, url: str, model: str) -> FileVectors | None:
+        row = self._db.execute(
+            f"SELECT keys, starts, vectors {_EMBEDDED} AND url = ?", [model, url]
+        ).fetchone()
+        return row and FileVectors(*row)
+
+    def chunk_around(self, place: ChunkMatch) -> ChunkMatch | None:
+        first = place.file << _OFFSET_BITS
+        query = "SELECT rowid FROM chunks WHERE rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT 1"
+        row = self._db.execute(query, [first, first | place.start]).fetchone()
+        return row and place._replace(start=row[0] - first)
+
+    def texts(self, matches: Sequence[ChunkMatch]) -> list[str]:
+        text_of = cache(lambda file: self._row("SELECT text FROM pages WHERE id = ?", file)[0])
+        return [
+            text_of(one.file)[one.start : one.start + self._of_chunk("length", one)[0]] for one in matches
+        ]
+
     def traits(self, file: int) -> FileTraits:
         return FileTraits(*self._row("SELECT kind, is_listing, work FROM files WHERE id = ?", file))
 
     def terms(self, match: ChunkMatch) -> list[str]:
-        (body,) = self._row(
-            "SELECT body FROM chunks WHERE rowid = ?", match.file << _OFFSET_BITS | match.start
-        )
-        return str(body).split()
+        return str(self._of_chunk("body", match)[0]).split()
+
+    def labelled_terms(self, match: ChunkMatch) -> set[str]:
+        return set(" ".join(self._of_chunk("title, heading, body", match)).split())
 
     def hit(self, match: ChunkMatch) -> Hit:
-        (length,) = self._row(
-            "SELECT length FROM chunks WHERE rowid = ?", match.file << _OFFSET_BITS | match.start
-        )
+        (length,) = self._of_chunk("length", match)
         url, title, published, snippet = self._row(
             "SELECT url, title, published, substr(text, ?, ?) FROM files JOIN pages USING (id) WHERE id = ?",
             *(match.start + 1, length, match.file),
@@ -162,8 +220,16 @@ class Index:
         day = date.fromisoformat(published) if published else None
         return Hit(url=url, title=title, snippet=" ".join(snippet.split()), published=day)
 
+    def _of_chunk(self, columns: str, match: ChunkMatch) -> sqlite3.Row:
+        rowid = match.file << _OFFSET_BITS | match.start
+        return self._row(f"SELECT {columns} FROM chunks WHERE rowid = ?", rowid)
+
     def _row(self, query: str, *values: int) -> sqlite3.Row:
         row: sqlite3.Row | None = self._db.execute(query, values).fetchone()
         if row is None:
             raise ValueError("the index lacks a row that it refers to")
         return row
+
+
+def _quoted(phrase: str) -> str:
+    return '"{}"'.format(phrase.replace('"', '""'))

@@ -1,21 +1,26 @@
 """From a query to pages, each ranked by its best chunks."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from search_agent.adapters.search.docs.index import ChunkMatch, FileTraits, Index
+from search_agent.adapters.search.docs.vectors import Vectors
 from search_agent.adapters.search.queries import without_sites
 from search_agent.domain.retrieval.copies import copies_first, pairs_of
+from search_agent.domain.retrieval.fusion import fuse_rankings
 from search_agent.domain.retrieval.search import Hit, SearchQuery
-from search_agent.domain.text.terms import keywords, terms
+from search_agent.domain.text.terms import coverage, keywords, terms
+from search_agent.ports.errors import ModelUnavailable
 
 _MOST_TERMS = 64
 _CHUNKS_A_HIT = 200
 _POSSIBLE_COPIES = 20
+_ALWAYS_READ = 3
 _SECOND_CHUNK_WEIGHT = 0.2
 _LISTING_WEIGHT = 0.5
 
 
-def find_hits(index: Index, query: SearchQuery) -> list[Hit]:
+def find_hits(index: Index, query: SearchQuery, vectors: Vectors | None) -> list[Hit]:
     phrases = _phrases(query, index.languages())
     if not phrases or query.limit < 1:
         return []
@@ -25,10 +30,32 @@ def find_hits(index: Index, query: SearchQuery) -> list[Hit]:
     traits = {file: index.traits(file) for file in by_file}
     scores = {file: _page_score(matches, traits[file]) for file, matches in by_file.items()}
     ranked = [by_file[file][0] for file in _ranked(scores, traits)[: query.limit]]
+    if vectors and not _are_enough(index, ranked, query, vectors.tuning.literal_share):
+        # Preparing has warned of a model that cannot be had.
+        with suppress(ModelUnavailable):
+            ranked = _with_meaning(index, ranked, query, vectors)
     best: dict[int, ChunkMatch] = {}
     for match in _with_copies_first(index, ranked, query):
         best.setdefault(match.file, match)
     return [index.hit(match) for match in best.values()][: query.limit]
+
+
+def _are_enough(index: Index, ranked: list[ChunkMatch], query: SearchQuery, share: float) -> bool:
+    """Whether words alone have found a chunk with nearly all of them, or each of a few files."""
+    wanted = terms(without_sites(query.text), query.language)
+    is_covered = any(coverage(wanted, index.labelled_terms(match)) >= share for match in ranked)
+    return is_covered or index.readable_files() == len(ranked) <= _ALWAYS_READ
+
+
+def _with_meaning(
+    index: Index, ranked: list[ChunkMatch], query: SearchQuery, vectors: Vectors
+) -> list[ChunkMatch]:
+    rankings = [ranked, vectors.nearest(index, query)]
+    if index.unembedded(vectors.embeddings.name, limit=1):
+        rankings.append(vectors.guessed(index, query))
+    chunks = {match.file: match for ranking in reversed(rankings) for match in reversed(ranking)}
+    scores = fuse_rankings(dict.fromkeys(match.file for match in ranking) for ranking in rankings)
+    return [chunks[file] for file in sorted(scores, key=lambda file: -scores[file])[: query.limit]]
 
 
 def _with_copies_first(index: Index, ranked: list[ChunkMatch], query: SearchQuery) -> list[ChunkMatch]:

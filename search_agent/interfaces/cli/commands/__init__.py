@@ -11,6 +11,7 @@ from search_agent.interfaces.cli.commands import (
     check,
     doctor,
     evaluate,
+    index,
     mcp,
     plugins,
     research,
@@ -54,6 +55,7 @@ app.command("ask", cls=Command, epilog=ask.EPILOG)(ask.ask)
 app.command("research", cls=Command, epilog=research.EPILOG)(research.research)
 app.command("check", cls=Command, epilog=check.EPILOG)(check.check)
 app.command("batch", cls=Command, epilog=batch.EPILOG)(batch.batch)
+app.command("index", cls=Command, epilog=index.EPILOG)(index.index)
 app.add_typer(runs.app, name="runs")
 app.command("audit", cls=Command, epilog=audit.EPILOG)(audit.audit)
 app.command("eval", cls=Command, epilog=evaluate.EPILOG)(evaluate.evaluate)
