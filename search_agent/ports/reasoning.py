@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from search_agent.domain.answers.gate import Objection
 from search_agent.domain.answers.statements import Brief, Draft, Manuscript
@@ -10,6 +10,7 @@ from search_agent.domain.checking.assertions import Dissection
 from search_agent.domain.checking.documents import Document
 from search_agent.domain.evidence.findings import Assessment
 from search_agent.domain.evidence.meaning import MeaningCheck, Proposition
+from search_agent.domain.queries.records import PageTable
 from search_agent.domain.questions.claims import Claim, Plan, Question
 from search_agent.domain.research.outline import Outline, Topic
 from search_agent.domain.sources.passages import Passage, Quote
@@ -85,6 +86,19 @@ class Analyst(Protocol):
         self, task: str, question: Question, data: Data, offers: str, failed: tuple[str, str] | None
     ) -> str:
         """`failed` is the last program, and what was wrong with it."""
+        ...
+
+
+class Query(NamedTuple):
+    table: PageTable
+    sql: str
+
+
+class QueryWriter(Protocol):
+    async def write(
+        self, claim: Claim, tables: Sequence[PageTable], failed: tuple[str, str] | None
+    ) -> list[Query]:
+        """One for each table that answers the claim. `failed` is the last query, and what was wrong."""
         ...
 
 

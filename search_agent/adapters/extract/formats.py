@@ -1,5 +1,6 @@
 """Turns the bytes of a web page, a PDF, an office file or a text into a `Page`."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -100,6 +101,8 @@ def extract_page(
         kind=known.kind,
         published=metadata.published,
     )
+    if page.tables:
+        page = page.model_copy(update={"file_sha256": hashlib.sha256(content).hexdigest()})
     if known.has_dateline and (day := labelled_date(page.text, fetched_at.date())):
         page = page.model_copy(update={"published": page.published or day})
     return page

@@ -10,13 +10,16 @@ from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
+from search_agent.adapters.queries.sqlite import SqliteEngine
 from search_agent.domain.receipts.audit import audit as examine
 from search_agent.domain.receipts.faults import Audit
 from search_agent.domain.receipts.receipt import FORMAT, FORMAT_VERSION, Receipt
-from search_agent.ports.errors import InvalidInput
+from search_agent.ports.errors import InvalidInput, RunnerUnavailable
 
 MAX_BYTES = 2_000_000_000
 
+# More than a run allows by default, as this machine may be slower.
+_ENGINE = SqliteEngine(seconds=60, megabytes=2000)
 _PIECE_BYTES = 1_000_000
 _HOW_TO_GET_ONE = "`search-agent runs export ID --out FILE` writes one"
 
@@ -26,11 +29,13 @@ def audit(receipt: str | os.PathLike[str] | bytes | Mapping[str, Any]) -> Audit:
     name = os.fspath(receipt) if isinstance(receipt, str | os.PathLike) else "The receipt"
     try:
         raw = _parsed(_content(receipt, name), name)
-        return examine(_validated(raw, name), raw)
+        return examine(_validated(raw, name), raw, _ENGINE.select)
     except FileNotFoundError:
         raise InvalidInput(f"There is no file {name}, and so no receipt; {_HOW_TO_GET_ONE}.") from None
     except OSError as error:
         raise InvalidInput(f"{name} cannot be read: {error.strerror}.") from None
+    except RunnerUnavailable as error:
+        raise InvalidInput(f"{name} has a query, which cannot be run here. {error}") from None
     except RecursionError:
         raise InvalidInput(f"{name} is nested too deeply to be a receipt.") from None
 

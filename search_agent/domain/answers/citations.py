@@ -7,6 +7,7 @@ from typing import Any
 from search_agent.domain.answers.result import Computation, Evidence, Lead, QuotedCell, Source, Work
 from search_agent.domain.evidence.findings import Stance
 from search_agent.domain.frozen import Stored
+from search_agent.domain.queries.evidence import QueryOutput
 from search_agent.domain.sources.pages import CELL_BAR, Page
 from search_agent.domain.sources.passages import Quote
 from search_agent.domain.sources.urls import link_to_text, publisher_label
@@ -70,6 +71,10 @@ class Citations:
 
     def _origin_of(self, quote: Quote) -> dict[str, Any]:
         page = quote.page
+        if isinstance(page, QueryOutput) and page.url not in self._computed:
+            inputs = self.cite(page.inputs, "supports")
+            query = page.query.model_copy(update={"source": self._source_for(page.inputs[0].page).id})
+            self.add_computation(page, page.computation.model_copy(update={"query": query}), inputs)
         if page.kind == "computed":
             computation, inputs = self._computed[page.url]
             return {

@@ -93,6 +93,25 @@ class Evidence(Stored):
         return self.source[1:] if self.source else self.computation or ""
 
 
+class TableQuery(Stored):
+    """The table that a query ran over."""
+
+    source: str
+    start: int
+    """Of its first row, in the source's text."""
+    sha256: str
+    """Of that text."""
+    file_sha256: str = ""
+    """Of the bytes that the text was extracted from, if they are known."""
+    rows: int
+    matched: int | None = None
+    """How many of them meet the query's conditions, if it has some and code can tell."""
+    notes: tuple[str, ...] = ()
+    """On the totals and blank cells that were left out."""
+    written_by: Literal["model", "rules"]
+    reader_version: int
+
+
 class Computation(Stored):
     id: str
     code: str
@@ -101,6 +120,8 @@ class Computation(Stored):
     output: str
     images: tuple[str, ...] = ()
     """PNGs in base64, which the code drew and nothing has checked."""
+    query: TableQuery | None = None
+    """Set if `code` is a query over a source's table."""
 
 
 class SearchMade(Stored):

@@ -14,9 +14,11 @@ from search_agent.domain.answers.gate import GATE_VERSION, READ_SINCE, STRICTER_
 from search_agent.domain.answers.layout import is_wording_of, parts_of
 from search_agent.domain.answers.result import ClaimResult, Computation, Evidence, Result
 from search_agent.domain.evidence.verdicts import Verdict
+from search_agent.domain.queries.selection import Select
 from search_agent.domain.receipts.backing_audit import backing_faults, checkers_of
 from search_agent.domain.receipts.faults import Audit, Fault, shown
 from search_agent.domain.receipts.gate_audit import objections_in
+from search_agent.domain.receipts.query_audit import query_faults
 from search_agent.domain.receipts.receipt import LoggedCall, Receipt, sealed
 from search_agent.domain.runs.stored import CallKind, request_key
 from search_agent.domain.sources.pages import Page
@@ -39,8 +41,8 @@ _NOTES_SINCE = 3
 """The gate from which a quote's context has its table's note on units."""
 
 
-def audit(receipt: Receipt, raw: Mapping[str, Any]) -> Audit:
-    """`raw` is the JSON that `receipt` was read from, which is what its hashes are of."""
+def audit(receipt: Receipt, raw: Mapping[str, Any], select: Select) -> Audit:
+    """`raw` is the JSON that `receipt` was read from, and what its hashes are of."""
     result, texts = receipt.result, {page.source: page for page in receipt.pages}
     pages = {source.id: texts[source.id].as_page(source) for source in result.sources if source.id in texts}
     languages = {name: text.language for name, text in texts.items()}
@@ -56,7 +58,9 @@ def audit(receipt: Receipt, raw: Mapping[str, Any]) -> Audit:
     for one in result.evidence:
         mismatches += _cut_again(one, quotes.get(one.id), receipt.gate_version)
     mismatches += (*computation_faults(receipt), *text_faults(result), *backing_faults(result))
-    warnings = []
+    warnings: list[Fault] = []
+    for fault, is_certain in query_faults(receipt, pages, select):
+        (mismatches if is_certain else warnings).append(fault)
     read_in = {result.language, *(detect_language(one.text, one.language) for one in quotes.values())}
     read_since = max(READ_SINCE.get(language, GATE_VERSION) for language in read_in)
     for place, objection in objections_in(result, quotes, receipt.periods):
@@ -180,7 +184,7 @@ def output_page(computation: Computation) -> Page:
 
 def computation_faults(receipt: Receipt) -> Iterator[Fault]:
     result = receipt.result
-    for one in result.computations:
+    for one in (each for each in result.computations if not each.query):
         place, table = f"computation {one.id}", result.table_named(one.table)
         given = {"runner": one.runner, "code": one.code, "table": data_of(table)}
         calls = (

@@ -27,6 +27,8 @@ class ReceiptPage(Stored):
     headings: tuple[Heading, ...] = ()
     tables: tuple[Table, ...] = ()
     page_starts: tuple[int, ...] = ()
+    file_sha256: str = ""
+    is_cut: bool = False
     places: tuple[Place, ...] = ()
     stretches: tuple[Stretch, ...] = ()
 

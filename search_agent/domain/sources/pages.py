@@ -70,6 +70,8 @@ class Page(Frozen):
     places: tuple[Place, ...] = ()
     stretches: tuple[Stretch, ...] = ()
     paper: Paper | None = None
+    file_sha256: str = ""
+    """Of the bytes that it was extracted from. Only a page with tables has it."""
     is_cut: bool = False
     """Whether its end was left out, to stay within a limit."""
     unread: tuple[str, ...] = ()

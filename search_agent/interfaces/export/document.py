@@ -12,6 +12,7 @@ from search_agent.interfaces.render.assets import image_names, images_of
 from search_agent.interfaces.render.backing import backing_line, shown_parts
 from search_agent.interfaces.render.sources import (
     cited_sources,
+    describe_computation,
     describe_search,
     lead_title,
     shows_leads,
@@ -79,9 +80,7 @@ def _computations(result: Result, images: dict[str, bytes]) -> Iterator[Document
     if result.computations:
         yield _said("heading", phrase("computations", language), level=2)
     for one in result.computations:
-        yield _said(
-            "source", phrase("computed", language).format(one.runner), label=f"[{one.id}]", anchor=one.id
-        )
+        yield _said("source", describe_computation(one, language), label=f"[{one.id}]", anchor=one.id)
         yield _code(one.code)
         for name in image_names(one):
             yield _said("image", "", image=images[name])

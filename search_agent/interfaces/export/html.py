@@ -13,7 +13,7 @@ from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.export.document import DocumentBlock, blocks_of, title_of
 from search_agent.interfaces.render.assets import as_data_url
 from search_agent.interfaces.render.backing import describe_backing
-from search_agent.interfaces.render.sources import cited_quote, describe_source
+from search_agent.interfaces.render.sources import cited_quote, describe_computation, describe_source
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TAGS = {"paragraph": "p", "item": "li", "quote": "blockquote", "unsourced": "aside", "code": "pre"}
@@ -48,7 +48,7 @@ class _Page:
 
     def cards(self) -> Iterator[str]:
         sources, language = {one.id: one for one in self._result.sources}, self._result.language
-        code = {one.id: one.code for one in self._result.computations}
+        computations = {one.id: one for one in self._result.computations}
         for (evidence, backing), name in self._cards.items():
             parts = []
             if source := sources.get(evidence[0].source or ""):
@@ -61,7 +61,9 @@ class _Page:
                     parts.append(f"<{tag}>{words} {_link('↗', safe_link(quote.link))}</{tag}>")
             else:
                 parts += (f"<blockquote>{escape(one.quote)}</blockquote>" for one in evidence)
-                parts.append(f"<pre>{escape(code[evidence[0].marker])}</pre>")
+                computation = computations[evidence[0].marker]
+                parts.append(f"<pre>{escape(computation.code)}</pre>")
+                parts.append(f"<small>{escape(describe_computation(computation, language))}</small>")
             parts.append(f'<p class="small backing">{escape(backing)}</p>' if backing else "")
             yield f'<div popover id="{name}">{"".join(parts)}</div>'
 

@@ -14,6 +14,7 @@ from search_agent.interfaces.render.assets import as_data_url, charts_of, image_
 from search_agent.interfaces.render.backing import backing_line, shown_parts
 from search_agent.interfaces.render.sources import (
     cited_sources,
+    describe_computation,
     describe_search,
     lead_title,
     shows_leads,
@@ -98,9 +99,9 @@ def _computations(result: Result, address_of: Address) -> Iterator[str]:
     if result.computations:
         yield f"## {phrase('computations', language)}"
     for one in result.computations:
-        yield f"[{one.id}] {escape_markdown(phrase('computed', language).format(one.runner))}"
+        yield f"[{one.id}] {escape_markdown(describe_computation(one, language))}"
         fence = "`" * (1 + max(map(len, re.findall("`+", f"`` {one.code}"))))
-        yield f"{fence}python\n{printable(one.code).strip()}\n{fence}"
+        yield f"{fence}{'sql' if one.query else 'python'}\n{printable(one.code).strip()}\n{fence}"
         yield from (
             f"![]({address_of(name)})\n{phrase('drawn_by_code', language)}" for name in image_names(one)
         )

@@ -5,8 +5,17 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import get_args
 
-from search_agent.domain.answers.result import Evidence, Lead, QuotedCell, Result, SearchMade, Source
+from search_agent.domain.answers.result import (
+    Computation,
+    Evidence,
+    Lead,
+    QuotedCell,
+    Result,
+    SearchMade,
+    Source,
+)
 from search_agent.domain.evidence.verdicts import Verdict
+from search_agent.domain.queries.wording import written_number
 from search_agent.domain.sources.pages import CELL_BAR
 from search_agent.domain.text.inert import one_line, printable
 from search_agent.domain.text.phrases import phrase
@@ -45,6 +54,8 @@ class CitedSource:
 def cited_sources(result: Result) -> list[CitedSource]:
     """The sources that statements cite, with the quotes that they cite."""
     cited = {name for statement in result.statements for name in statement.evidence}
+    queries = {one.id for one in result.computations if one.query}
+    cited |= {name for one in result.evidence if one.computation in queries for name in one.inputs}
     shown = {
         name for statement in result.statements if statement.block == "quote" for name in statement.evidence
     }
@@ -66,10 +77,25 @@ def cited_sources(result: Result) -> list[CitedSource]:
     return listed
 
 
+def describe_computation(computation: Computation, language: str) -> str:
+    """Who wrote it, and for a query what it ran over."""
+    if not (query := computation.query):
+        return phrase("computed", language).format(computation.runner)
+    table = f"[{query.source[1:]}] (SHA-256 {query.file_sha256 or query.sha256})"
+    matched = [] if query.matched is None else [written_number(query.matched, language)]
+    parts = (
+        phrase(f"query_by_{query.written_by}", language),
+        phrase("query_ran", language).format(written_number(query.rows, language), table),
+        *map(phrase("query_matched", language).format, matched),
+        *query.notes,
+    )
+    return one_line(" ".join(parts))
+
+
 def lead_title(lead: Lead, language: str) -> str:
     flag = f"{phrase('retracted', language)}: " if lead.retracted else ""
     title = one_line(lead.title or lead.url)
-    notes = one_line("; ".join(filter(None, (lead.place, lead.ocr and phrase("ocr", language)))))
+    notes = one_line("; ".join(filter(None, (lead.place, phrase("ocr", language) if lead.ocr else ""))))
     return (title if title.startswith(flag) else flag + title) + (notes and f" ({notes})")
 
 

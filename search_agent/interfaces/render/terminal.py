@@ -17,6 +17,7 @@ from search_agent.interfaces.render.sources import (
     CitedQuote,
     cited_quote,
     cited_sources,
+    describe_computation,
     describe_search,
     describe_source,
     lead_title,
@@ -135,9 +136,7 @@ def _table(rows: Sequence[Sequence[Words]]) -> Iterator[TextLine]:
 def _computations(result: Result) -> Iterator[TextLine]:
     for one in result.computations:
         yield TextLine()
-        yield TextLine(
-            one_line(f"[{one.id}] {phrase('computed', result.language).format(one.runner)}"), "cyan"
-        )
+        yield TextLine(one_line(f"[{one.id}] {describe_computation(one, result.language)}"), "cyan")
         yield from (
             TextLine(printable(text), "dim", indent=4, is_wide=True) for text in one.code.strip().splitlines()
         )

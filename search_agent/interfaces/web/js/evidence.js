@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { backingOf } from "./backing.js";
 import { byId, el, fill, icon, iconButton, isWeb, link, notice } from "./dom.js";
-import { day, moment, t } from "./labels.js";
+import { day, moment, number, t } from "./labels.js";
 import { CELL_BAR, layPage, rowsOf } from "./stored.js";
 
 const KEPT_TEXTS = 12;
@@ -119,16 +119,23 @@ function textOf(runId, sha256) {
   return texts.get(sha256);
 }
 
+function queried(query, source) {
+  const lines = [t("query_rows", number(query.rows), source.title || source.publisher), query.matched !== null && t("query_matched", number(query.matched)), ...query.notes];
+  return [lines.map((line) => line && el("p", { dir: "auto" }, line)), el("pre", {}, `SHA-256 ${query.file_sha256 || query.sha256}`)];
+}
+
 function computed(evidence, citations) {
   const computation = citations.computations.get(evidence.computation);
+  const query = computation?.query;
   const inputs = evidence.inputs.filter((name) => citations.evidence.has(name));
   const showInputs = () => citations.show(inputs, { text: evidence.quote }, shown.opener);
   return el(
     "div.stored.worked",
     { tabindex: 0, role: "document", "aria-label": t("computation") },
-    el("h3", {}, t("output")),
+    el("h3", {}, t(query ? "query_result" : "output")),
     el("p", {}, el("mark", {}, evidence.quote)),
-    computation && [el("h3", {}, t("program", computation.runner)), el("pre", {}, computation.code)],
+    computation && [el("h3", {}, t(query ? `query_by_${query.written_by}` : "program", computation.runner)), el("pre", {}, computation.code)],
+    query && queried(query, citations.sources.get(query.source)),
     inputs.length > 0 && el("button", { onclick: showInputs }, t("inputs", inputs.length)),
   );
 }

@@ -1,0 +1,1 @@
+"""Writes the query for a plain question on a table, by rules."""

@@ -1,0 +1,1 @@
+"""Queries over every row of a table that a page has."""

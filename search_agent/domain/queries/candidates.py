@@ -1,0 +1,89 @@
+"""Which tables a question may be put to, and when one row cannot answer it."""
+
+from collections.abc import Iterable, Sequence
+
+from search_agent.domain.measures.wording import YEAR
+from search_agent.domain.queries.records import PageTable, is_data, tables_of
+from search_agent.domain.questions.claims import Claim
+from search_agent.domain.sources.pages import Page
+from search_agent.domain.sources.passages import Passage, Quote
+from search_agent.domain.text.patterns import Cue
+from search_agent.domain.text.terms import fold, terms
+
+_ADDING = Cue("%<tables.adding>%")
+_COMPARING = Cue("%<tables.comparing>%")
+_LEADING_PASSAGES = 2
+_SEEN_WHOLE = 12
+"""The rows that a judge surely sees all of."""
+_FEWEST_IN_A_DOCUMENT = 4
+_MOST_TABLES = 12
+
+
+def spans_rows(question: str) -> bool:
+    """Whether it counts, adds or compares, so that every row may matter."""
+    text = fold(question)
+    return bool(_ADDING.search(text) or _COMPARING.search(text))
+
+
+def tables_for(
+    claim: Claim, pages: Sequence[Page], best: Sequence[Passage], *, is_costly: bool
+) -> list[PageTable]:
+    """The likeliest first. If a query `is_costly`, there is none for what one row in plain sight answers."""
+    leading, is_spanning = best[:_LEADING_PASSAGES], spans_rows(claim.text)
+    asked, only_data = set(terms(claim.text, claim.language)), all(map(is_data, pages))
+
+    def shared(table: PageTable) -> int:
+        return len(asked.intersection(terms(" ".join((table.name, *table.header)), claim.language)))
+
+    def is_leading(table: PageTable) -> bool:
+        own = (one for one in leading if one.page.key == table.page.key)
+        return any(table.header_span[0] <= one.start < table.end for one in own)
+
+    def is_wanted(table: PageTable, in_data: bool) -> bool:
+        if not in_data:
+            # With periods for columns, it is a statement of figures, and its rows are no records.
+            has_records = sum(bool(YEAR.search(name)) for name in table.header) < 2
+            return is_spanning and has_records and table.size >= _FEWEST_IN_A_DOCUMENT and is_leading(table)
+        if not is_costly:
+            return only_data or is_leading(table) or shared(table) > 0
+        is_at_hand = only_data or is_leading(table) or (is_spanning and 2 * shared(table) >= len(asked))
+        return is_at_hand and (is_spanning or table.size > _SEEN_WHOLE)
+
+    kinds = ((page, is_data(page)) for page in pages if page.tables)
+    wanted = [table for page, in_data in kinds for table in tables_of(page) if is_wanted(table, in_data)]
+    return sorted(wanted, key=lambda table: (-shared(table), not is_leading(table)))[:_MOST_TABLES]
+
+
+def is_on_data(claim: Claim, tables: Iterable[PageTable], best: Sequence[Passage]) -> bool:
+    """Whether it is put to a data table, and has a word of it or none of its own."""
+    text = _ADDING.sub(" ", _COMPARING.sub(" ", fold(claim.text)))
+    asked = set(terms(text, claim.language))
+    for table in (one for one in tables if is_data(one.page)):
+        if best and best[0].page.key != table.page.key:
+            continue
+        known = " ".join((table.name, *table.header, *(one.text for one in best[:1])))
+        has_times = any(one.kind == "date" for one in table.records.columns) and len(asked) <= 2
+        if not asked or has_times or not asked.isdisjoint(terms(known, claim.language)):
+            return True
+    return False
+
+
+def needs_other_rows(claim: Claim, quotes: Sequence[Quote]) -> bool:
+    """Whether an answer is taken from some rows of a data table, although the others could change it."""
+    if not (quotes and all(is_data(one.page) for one in quotes) and spans_rows(claim.text)):
+        return False
+    quote, language = quotes[0], claim.language
+    page, table = quote.page, quote.page.table_at(quote.start)
+    if not table:
+        return quote.text in (one.header for one in page.tables)
+    start, end = page.text.rfind("\n", 0, quote.start) + 1, page.text.find("\n", quote.start)
+    row = page.text[start : table.end if end < 0 else end]
+    said = fold(f"{table.header}\n{row}")
+    if any(cue[0] not in said for cue in _COMPARING.finditer(fold(claim.text))):
+        return True
+    # It must be the only row with these words of the question. A total or a count may then be its own.
+    named = set(terms(claim.text, language)).intersection(terms(row, language))
+    openings = [term[:3] for term in named]
+    others = (line for line in page.text[table.start : table.end].split("\n") if line != row)
+    alike = (line for line in others if all(one in fold(line) for one in openings))
+    return any(named.issubset(terms(line, language)) for line in alike)
