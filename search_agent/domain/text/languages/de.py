@@ -318,6 +318,10 @@ LANGUAGE = Language(
         at_time="um",
     ),
     tables=Tables(
+        total="(?:gesamt|zwischen|end)?summe|(?:ins)?gesamt|durchschnitt",
+        adding=r"wie ?viele?|anzahl|summe|insgesamt|gesamt\w*",
+        comparing=r"durchschnitt\w*|(?:grosst|kleinst|hochst|niedrigst|meist|wenigst"
+        "|teuerst)e[nrs]?",
         falls=r"(?:sank(?:en)?|fiel(?:en)?|schrumpften?) um|Rückgang (?:von|um)",
         conjunction="und|während",
         year_before="Vorjahr(?:es)?",

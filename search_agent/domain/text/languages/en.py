@@ -517,6 +517,14 @@ LANGUAGE = Language(
         at_time="at",
     ),
     tables=Tables(
+        total="(?:grand |sub-? ?)?totals?|sum|overall|average|mean",
+        adding="how many|how much|number of|count|totals?|sum|altogether|combined",
+        comparing="average|mean|median|most|least|fewest|(?:larg|bigg|small|high|low|great"
+        "|long|short|tall|old|young|new|earli|lat|cheap|heavi|light|fast|slow"
+        "|b)est|worst|max(?:imum)?|min(?:imum)?|top|more|less|fewer|(?:larg|bigg"
+        "|small|high|low|great|long|short|tall|old|young|earli|lat|cheap|bett)er"
+        "|first|last|next|previous|before|after|above|below|over|under|between"
+        "|difference|percentage|share|each|only|same|other",
         falls="(?:fell|fallen|shrank|declined|dropped|decreased|contracted|down)(?: by)?"
         "|(?:decline|decrease|drop|fall|loss|deficit|outflow|contraction) (?:of|was)|lost|negative",
         falls_after="decline|decrease|drop|fall|loss|contraction|lower|fewer|less",

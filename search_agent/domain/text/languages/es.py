@@ -303,6 +303,9 @@ LANGUAGE = Language(
         date_label="(?:publicado|actualizado)(?: el)?|fecha",
     ),
     tables=Tables(
+        total="totale?s?|total general|suma|promedio",
+        adding="cuant[oa]s?|numero de|suma",
+        comparing="promedio|mayor|menor|maxim[oa]|minim[oa]|mas (?:alt|baj|car|barat|vendid)[oa]s?",
         falls="cayó(?: un)?",
         conjunction="y",
         per="por",

@@ -288,6 +288,9 @@ LANGUAGE = Language(
         at_time="a",
     ),
     tables=Tables(
+        total="(?:sous-)?total|totaux|total général|somme|moyenne",
+        adding="combien|nombre de|somme|totale",
+        comparing="moyen(?:ne)?|l(?:e|a|es) (?:plus|moins)",
         falls="(?:baissé|reculé|diminué|chuté|baisse|recul) de",
         conjunction="et|contre",
         respectively="respectivement",

@@ -212,6 +212,9 @@ LANGUAGE = Language(
         date_label="(?:最終)?更新日?|公開日|投稿日",
     ),
     tables=Tables(
+        total="合計|総計|小計|平均",
+        adding="合計|総[額数]|いくつ|いくら|何[件人個回]",
+        comparing="平均|最[大小高低多]|最も|一番",
         per="あたり|当たり",
         unknown="不明",
         stated_in="単位[:：は]?",

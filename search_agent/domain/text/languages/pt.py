@@ -299,6 +299,10 @@ LANGUAGE = Language(
         date_label="(?:publicado|atualizado|actualizado)(?: em)?|data",
     ),
     tables=Tables(
+        total="totais|total geral|soma|média",
+        adding="quant[oa]s?|numero de|soma",
+        comparing="(?:a|em) media|medio|maior(?:es)?|menor(?:es)?|maxim[oa]|minim[oa]"
+        "|mais (?:alt|baix|car|barat|vendid)[oa]s?",
         falls="caiu|recuou",
         conjunction="e",
         per="por",

@@ -338,6 +338,9 @@ class Tables(NamedTuple):
     no_money: str = ""  # in the label of a row that counts something else
     of: str = ""  # between a scale and what it counts
     footnote: str = ""  # opens a note on the table above it
+    total: str = ""  # as written, in any case: the label of a row that sums up others
+    adding: str = ""  # in a question that counts or adds rows
+    comparing: str = ""  # in one that compares them
     total_row: str = ""  # in any case: opens the label of a row that sums others
     caption: str = ""  # in any case: before a table's number
 

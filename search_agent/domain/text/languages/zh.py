@@ -226,6 +226,9 @@ LANGUAGE = Language(
         date_label="发布时间|发布于|日期",
     ),
     tables=Tables(
+        total="合计|总计|小计|總計|合計|平均",
+        adding="多少|几[个条笔]|总[和计额数共]|合计|一共",
+        comparing="平均|最[大小高低多少贵早晚]",
         falls="下降了?|减少了?",
         per="每",
         stated_in="单位[:：为]?|以",
