@@ -1,4 +1,4 @@
-"""Words that keep a sentence from stating a plain fact: "allegedly", "may", "if".
+"""Words that keep a sentence from stating a plain fact: "allegedly", "may", "if", "is linked to".
 
 Entailment models read past them, so code finds the stretch that a lost one governs.
 """
@@ -12,13 +12,14 @@ from search_agent.domain.text.languages import record_of
 from search_agent.domain.text.patterns import NOTHING
 from search_agent.domain.text.terms import terms
 
-Qualifier = Literal["claimed", "said", "possible", "conditional"]
+Qualifier = Literal["claimed", "said", "possible", "conditional", "associated"]
 
 _KEPT_BY: dict[Qualifier, tuple[str, ...]] = {
     "claimed": ("claimed", "told", "possible"),
     "said": ("claimed", "told", "possible"),
     "possible": ("possible", "hedged", "conditional"),
     "conditional": ("conditional", "restricted", "possible", "hedged"),
+    "associated": ("associated", "compared", "possible"),
 }
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|[，；、：]")
 _SHORTEST_CLAUSE = 2
@@ -48,7 +49,7 @@ def _governed(sentence: str, language: str, kinds: Collection[Qualifier]) -> Ite
     whole = 0, len(sentence)
     if "said" in kinds and _is_anothers_word(sentence, language):
         yield whole
-    if "conditional" in kinds and _words("conditional", language).search(sentence):
+    if any(_words(kind, language).search(sentence) for kind in {"conditional", "associated"} & set(kinds)):
         yield whole
     for kind in {"claimed", "possible"}.intersection(kinds):
         for word in _words(kind, language).finditer(sentence):

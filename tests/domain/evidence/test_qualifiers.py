@@ -57,3 +57,36 @@ def test_a_plain_fact_stays_whole(sentence):
 )
 def test_a_paraphrase_may_keep_a_qualifier_in_other_words(language, statement, kind, is_lost):
     assert (kind in lost_in(statement, language)) == is_lost
+
+
+@pytest.mark.parametrize(
+    ("language", "quote", "cause", "comparison"),
+    [
+        (
+            "en",
+            "Naps were linked to better marks.",
+            "Naps improve marks.",
+            "Pupils who nap get better marks.",
+        ),
+        ("de", "Schlaf korreliert mit guten Noten.", "Schlaf verbessert Noten.", "Wer schläft, ist besser."),
+        (
+            "es",
+            "La siesta se asoció con buenas notas.",
+            "La siesta mejora las notas.",
+            "Quienes duermen rinden.",
+        ),
+        (
+            "fr",
+            "La sieste est associée à de bonnes notes.",
+            "La sieste aide.",
+            "Ceux qui dorment réussissent.",
+        ),
+        ("pt", "A sesta foi associada a boas notas.", "A sesta melhora as notas.", "Quem dorme rende mais."),
+        ("ru", "Сон коррелирует с оценками.", "Сон повышает оценки.", "У тех, кто спит, оценки выше."),
+        ("zh", "午睡与成绩呈正相关。", "午睡能提高成绩。", "午睡的学生成绩更好。"),
+        ("ja", "昼寝と成績には相関がある。", "昼寝は成績を上げる。", "昼寝をする生徒ほど成績がよい。"),
+    ],
+)
+def test_an_association_backs_a_comparison_and_no_cause(language, quote, cause, comparison):
+    assert without_qualified(quote, language, lost_in(cause, language)) == ""
+    assert without_qualified(quote, language, lost_in(comparison, language)) == quote

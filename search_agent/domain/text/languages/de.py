@@ -259,6 +259,8 @@ LANGUAGE = Language(
         "|(?:wussten sie|wusstest du)(?: schon)?, dass",
     ),
     qualifiers=Qualifiers(
+        associated=r"korrel\w+|assoziiert|Beobachtungsstudie|(?:geht|gehen|ging|gingen)(?= .*\beinher\b)",
+        compared=r"zusammen\w*|verbunden|wer|die mit|als|häufiger|seltener|eher|schnitt|durchschnitt\w*",
         claimed=r"angeblich\w*|mutmaßlich\w*|behaupt\w+|vorgeworfen|vorw[uü]rf\w*|(?:wirft|werfen|warf"
         r"|warfen)(?= .*\bvor\b)|beschuldig\w+|bezichtig\w+|gerücht\w*|verdacht\w*|verdächtig\w+"
         r"|unbestätigt\w*|bestreite[nt]|soll(?:en)?(?= .*\b(?:haben|worden sein|gewesen sein)\b)"

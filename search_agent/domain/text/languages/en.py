@@ -405,6 +405,10 @@ LANGUAGE = Language(
         credits="(?:Additional reporting|Reporting|Editing|Writing|Photo(?:graphy)?) by",
     ),
     qualifiers=Qualifiers(
+        associated=r"(?:associated|linked) (?:with|to) (?:an? )?(?:\S+ )?(?:\w+er|more|less|increased?|decreased?|reduc\w+"
+        r"|improved|worse|risks?)|correlat\w+|observational|tend(?:s|ed)? to (?:have|be)",
+        compared=r"associat\w+|link\w*|ti(?:ed|es?)|relat\w+|tend\w*|(?:go|goes|went) (?:with|together|along|hand)"
+        r"|who|whose|among|than|compar\w+|average|often|had|were",
         claimed="alleg(?:e[sd]?|edly|ing|ations?)|accus(?:e[sd]?|ing|ations?)|reportedly|supposedly"
         r"|purported(?:ly)?|rumou?r\w*|unconfirmed|unverified|suspect(?:s|ed)|suspicion|charged with"
         r"|indicted|blam(?:e[sd]|ing)|den(?:ies|ied|y|ying) (?:that|any|having|\w+ing)|(?:claim|assert"

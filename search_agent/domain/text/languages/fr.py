@@ -232,6 +232,8 @@ LANGUAGE = Language(
         own_view="je (?:pense|crois|trouve) que|à mon avis|selon moi|(?:saviez-vous|savais-tu) que",
     ),
     qualifiers=Qualifiers(
+        associated=r"corrél\w+|(?:est|sont|était|étaient) associée?s? à|observationnelle",
+        compared=r"associ\w+|liée?s?|lien|qui|parmi|plus|moins|tendance|moyenne",
         claimed=r"présumée?s?|prétend\w*|soi-disant|accus(?:e|ent|ée?s?|ations?)|allègu\w+|allégations?"
         r"|(?:affirme|affirment|soutient|soutiennent|assure|assurent|nie|nient) (?:que|qu['’]\w+|avoir)"
         r"|rumeurs?|soupçonn\w+|reproch(?:e|ent)|aurai(?:en)?t \w+(?:ée?s?|is?|u|it|ert)"

@@ -267,7 +267,9 @@ class Qualifiers(NamedTuple):
     claimed: str = ""  # one party's word, or nobody's
     possible: str = ""  # it may be so, or is only meant to become so
     conditional: str = ""
-    # These only show that a paraphrase has kept one of those three, so they may be loose.
+    associated: str = ""  # two things go together, and neither is said to cause the other
+    # These only show that a paraphrase has kept one of those four, so they may be loose.
+    compared: str = ""
     told: str = ""
     hedged: str = ""
     restricted: str = ""
