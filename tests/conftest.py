@@ -1,6 +1,9 @@
 import os
 import re
 import shutil
+import sys
+from functools import cache
+from importlib.metadata import entry_points
 
 import huggingface_hub.constants  # noqa: F401 - it reads the environment once, before `no_downloads` sets it
 import pytest
@@ -11,6 +14,7 @@ from search_agent.adapters.fetch.browser.installed import find_browsers
 from search_agent.adapters.reasoning.meaning.checker import EntailmentChecker
 from search_agent.ports.errors import FetcherNotReady
 from search_agent.testing.server import Server
+from search_agent.wiring import registry
 from tests.support import databases
 from tests.support.command_line import CommandLine
 from tests.support.meaning import StandInChecker
@@ -62,6 +66,17 @@ def serve():
 def no_waits_between_retries():
     with stamina.set_testing(True, attempts=100, cap=True):
         yield
+
+
+@cache
+def _entry_points(group, _path):
+    return entry_points(group=group)
+
+
+@pytest.fixture(autouse=True)
+def one_scan_for_plugins(monkeypatch):
+    """To read every installed package's metadata takes longer than most tests do."""
+    monkeypatch.setattr(registry, "entry_points", lambda group: _entry_points(group, tuple(sys.path)))
 
 
 @pytest.fixture(autouse=True)

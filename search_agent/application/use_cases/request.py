@@ -13,6 +13,7 @@ from search_agent.domain.checking.documents import Document, Sentence
 from search_agent.domain.questions.claims import Question, Turn
 from search_agent.domain.research.outline import LONGEST_QUESTION
 from search_agent.domain.runs.budget import Budget
+from search_agent.domain.runs.effort import Effort
 from search_agent.domain.runs.stored import SavedRequest, Task
 from search_agent.domain.sources.urls import canonical, find_links, is_web_url, without_links
 from search_agent.domain.text.detection import detect_language
@@ -64,6 +65,7 @@ class Options(Budget):
     since: date | None = None
     today: date
     lang: Language | None = None
+    effort: Effort = "normal"
     no_cache: bool = False
     no_save: bool = False
     second_opinion: bool | None = None

@@ -141,6 +141,17 @@ class Judged(Frozen):
     confidence: float
 
 
+class Acted(Frozen):
+    """Code carries out an action that the model chose. It is process, and no part of the answer."""
+
+    type: Literal["acted"] = "acted"
+    claim: str
+    step: int
+    action: Literal["search", "open", "find", "read", "query", "compute"]
+    subject: str
+    """The words searched for, the title of the link or page, or the query or formula."""
+
+
 class Gated(Frozen):
     """The gate stopped a statement. Only the kinds of its faults are told, never its words."""
 
@@ -195,6 +206,7 @@ Event = (
     | PassagesShown
     | ModelCalled
     | Judged
+    | Acted
     | Gated
     | Stated
     | Written
