@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from pkgutil import resolve_name
+from urllib.parse import quote
 
 from search_agent.adapters.checked_text.inline import Link
 from search_agent.adapters.checked_text.sentences import SourceText, as_document
@@ -17,6 +19,7 @@ from search_agent.ports.errors import InvalidInput, PageUnreadable
 
 MAX_BYTES = 50_000_000
 
+_TREES = {"docx": "docx:docx_tree", "odt": "odt:odt_tree", "rtf": "rtf:rtf_tree"}
 # With links and markup, which are no words.
 _CHARS_A_WORD = 20
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]*[^\W{UNSPACED}][^\s{UNSPACED}]*")
@@ -88,24 +91,33 @@ class DocumentReader:
             text = _MARK_AND_FIXED_SPACE.sub(r"\1 ", without_colours(text))
             stated, body_start = front_matter(text)
             return SourceText(text, True, body_start, stated.title, stated.published)
-        if form == "docx":
-            from search_agent.adapters.checked_text.trees import docx_source
+        if form in _TREES:
+            from search_agent.adapters.checked_text.trees import flow_source
 
-            return docx_source(content)
-        if form != "pdf":
+            return flow_source(resolve_name(f"search_agent.adapters.extract.office.{_TREES[form]}")(content))
+        if form in ("csv", "xlsx", "xls", "ods"):
             raise PageUnreadable("it is a spreadsheet; `search-agent batch` takes a table of claims")
-        return self._pdf(content)
+        if form == "mbox":
+            raise PageUnreadable("it is a mailbox; save the message to check as an EML file")
+        return self._extracted(content, name)
 
-    def _pdf(self, content: bytes) -> SourceText:
+    def _extracted(self, content: bytes, name: str) -> SourceText:
         page = extract_page(
-            content, url="", content_type=None, fetched_at=self._now, max_chars=self._max_chars
+            content, url=quote(name), content_type=None, fetched_at=self._now, max_chars=self._max_chars
         )
         if page.is_cut:
             raise PageUnreadable(f"it has more than the limit of {self._max_words:,} words")
-        headings = frozenset(heading.start for heading in page.headings)
-        return SourceText(
-            page.text, links=_pdf_links(content, page), headings=headings, page_starts=page.page_starts
+        if page.unread:
+            raise PageUnreadable(page.unread[0])
+        lines = (
+            (one.start, page.text[one.start : one.start + 200].partition("\n")[0]) for one in page.headings
         )
+        # A slide may have no title, and then its first line is none.
+        headings = frozenset(
+            start for start, line in lines if page.kind == "pdf" or line[:60] in page.heading_at(start)
+        )
+        links = _pdf_links(content, page) if page.kind == "pdf" else []
+        return SourceText(page.text, links=links, headings=headings, page_starts=page.page_starts)
 
 
 def _pdf_links(content: bytes, page: Page) -> list[Link]:

@@ -1,4 +1,4 @@
-"""HTML, and the HTML made of a Word document, as one block a line with its links kept by offset."""
+"""HTML, and the HTML made of a document, as one block a line with its links kept by offset."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,6 @@ from search_agent.adapters.extract.html.blocks import Block, lay_out
 from search_agent.adapters.extract.html.dom import body_of, drop_unseen, parse_html
 from search_agent.adapters.extract.html.main_text import main_blocks
 from search_agent.adapters.extract.html.page import stated_metadata
-from search_agent.adapters.extract.office.docx import docx_tree, mark_headers
 from search_agent.domain.sources.urls import find_links, is_web_url
 
 # Each link travels through the layout as one character of the two private planes.
@@ -33,10 +32,8 @@ def html_source(markup: str, today: date) -> SourceText:
     return _source(_content(root), links, stated.title, stated.published)
 
 
-def docx_source(content: bytes) -> SourceText:
-    root = docx_tree(content)
+def flow_source(root: HtmlElement) -> SourceText:
     links = _tokenise_links(root, "")
-    mark_headers(root)
     return _source(_laid_out(body_of(root)), links, "", None)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import TypeVar
 
 from search_agent.adapters.extract.lines import clean_line, code_lines, shorten
 from search_agent.domain.sources.pages import (
@@ -19,6 +20,8 @@ from search_agent.domain.sources.pages import (
 )
 from search_agent.domain.text.patterns import Cue
 from search_agent.ports.errors import PageUnreadable
+
+_Mark = TypeVar("_Mark", Heading, Place, Stretch, Table)
 
 _TITLE_CHARS = 300
 _HEADING_CHARS = 160
@@ -63,6 +66,7 @@ class PageBuilder:
         self._last_list = -1
         self._line_of_place = 0
         self._unread: list[str] = []
+        self._outer = ""
         self.first_heading = ""
         self.full = False
 
@@ -110,6 +114,42 @@ class PageBuilder:
     def leave_unread(self, part: str, reason: str) -> None:
         """The user is told of it."""
         self._unread.append(f"{shorten(clean_line(part), _HEADING_CHARS)}: {reason}")
+
+    @contextmanager
+    def inside(self, heading: str) -> Iterator[None]:
+        """Put what is added meanwhile, with its own headings, under one that is not in the text."""
+        self._outer = clean_line(heading)
+        self.end_sections()
+        try:
+            yield
+        finally:
+            self._outer = ""
+
+    def end_sections(self) -> None:
+        self._sections, self._terms = [], []
+        self._mark_heading(self._next)
+
+    def include(self, page: Page, place: str) -> None:
+        """Add all of another page, such as an attachment's. The pages of a PDF become places."""
+        start = self._next
+        self._unread += (f"{place}, {part}" for part in page.unread)
+        was_added = len(page.text) <= self.room and self._add(page.text)
+        self.full |= page.is_cut or not was_added
+        if not was_added:
+            return
+
+        def moved(mark: _Mark) -> _Mark:
+            offsets = {name: value + start for name, value in mark if name in ("start", "end")}
+            return mark.model_copy(update=offsets)
+
+        pages = [Place(start=at, name=f"p. {number}") for number, at in enumerate(page.page_starts, 1)]
+        for one in map(moved, (Place(start=0, name=""), *(page.places or pages))):
+            self._places.append(one.model_copy(update={"name": ", ".join(filter(None, (place, one.name)))}))
+        for heading in map(moved, page.headings):
+            self._headings.append(Heading(start=heading.start, text=self._under_outer(heading.text)))
+        for table in map(moved, page.tables):
+            self._tables.append(table.model_copy(update={"groups": tuple(map(moved, table.groups))}))
+        self._stretches += map(moved, page.stretches)
 
     def heading(self, text: str, level: int) -> None:
         """Level 1 is the document's own title, which is not repeated before the headings below it."""
@@ -199,7 +239,7 @@ class PageBuilder:
         """Raises `PageUnreadable` if no block had any text."""
         text = "\n".join(self._lines)
         if not text:
-            raise PageUnreadable("it has no text")
+            raise PageUnreadable(self._unread[0] if self._unread else "it has no text")
         return Page(
             url=url,
             title=shorten(clean_line(title), _TITLE_CHARS),
@@ -238,7 +278,10 @@ class PageBuilder:
             text = f"{shorten(path[0], _PARENT_CHARS)} > {text}"
         if self._headings and self._headings[-1].start == start:
             self._headings.pop()
-        self._headings.append(Heading(start=start, text=text))
+        self._headings.append(Heading(start=start, text=self._under_outer(text)))
+
+    def _under_outer(self, heading: str) -> str:
+        return " > ".join(filter(None, (self._outer, heading)))
 
 
 def _row_line(cells: Sequence[str]) -> str:

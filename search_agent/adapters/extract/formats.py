@@ -1,4 +1,4 @@
-"""Turns the bytes of a web page, a PDF, an office file or a text into a `Page`."""
+"""Turns the bytes of a web page or of a file in any format into a `Page`."""
 
 import hashlib
 import re
@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 from pkgutil import resolve_name
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.decoding import decode
@@ -31,7 +31,7 @@ class Format(NamedTuple):
     suffixes: str
     media_types: str = ""
     is_binary: bool = False
-    """Then `sniff` knows it by its content, and its reader gets bytes instead of text."""
+    """Then its reader gets bytes instead of text, and `sniff` must know it before they are decoded."""
     needs: tuple[str, ...] = ()
     """The reader's keyword arguments, of those that `extract_page` offers."""
     kind: PageKind = "text"
@@ -45,10 +45,20 @@ FORMATS = {
         "PDF", "pdf.reader:read_pdf", ".pdf", "application/pdf", is_binary=True, kind="pdf", has_dateline=True
     ),
     "docx": Format("DOCX", "office.docx:read_docx", ".docx", is_binary=True, has_dateline=True),
-    "xlsx": Format("XLSX", "office.xlsx:read_xlsx", ".xlsx .xlsm", is_binary=True, needs=("name",)),
+    "odt": Format("ODT", "office.odt:read_odt", ".odt", is_binary=True, has_dateline=True),
+    "rtf": Format("RTF", "office.rtf:read_rtf", ".rtf", is_binary=True, has_dateline=True),
+    "pptx": Format("PPTX", "office.pptx:read_pptx", ".pptx .pptm .ppsx", is_binary=True),
+    "xlsx": Format("XLSX", "sheets.xlsx:read_xlsx", ".xlsx .xlsm", is_binary=True, needs=("name",)),
+    "xls": Format("XLS", "sheets.xls:read_xls", ".xls", is_binary=True, needs=("name",)),
+    "ods": Format("ODS", "sheets.ods:read_ods", ".ods", is_binary=True, needs=("name",)),
     "csv": Format(
         "CSV", "text.delimited:read_delimited", ".csv .tsv", "text/csv text/tab-separated-values",
         needs=("name",),
+    ),
+    "epub": Format("EPUB", "epub:read_epub", ".epub", is_binary=True),
+    "eml": Format("EML", "mail:read_eml", ".eml", "message/rfc822", is_binary=True, needs=("read_attached",)),
+    "mbox": Format(
+        "mbox", "mail:read_mbox", ".mbox", "application/mbox", is_binary=True, needs=("name", "read_attached")
     ),
     "html": Format(
         "HTML", "html.page:read_html", ".html .htm .xhtml", "text/html application/xhtml+xml",
@@ -67,6 +77,8 @@ _HTML_START = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+_MAILBOX_START = re.compile(rb"From \S+ .*\d{4}.*\n[!-9;-~]+:")
+_DEEPEST_ATTACHMENT = 5
 _HTML_TAG = re.compile(r"</(?:p|div|h[1-6]|table|title|a)>", re.IGNORECASE)
 
 
@@ -79,18 +91,31 @@ def parsing() -> Iterator[None]:
         raise PageUnreadable(f"it could not be parsed ({type(error).__name__})") from error
 
 
-@parsing()
 def extract_page(
     content: bytes, *, url: str, content_type: str | None, fetched_at: datetime, max_chars: int
 ) -> Page:
     """Raises `PageUnreadable`. Blocks, and may be called from several threads at once."""
+    return _read(content, url, content_type, fetched_at, max_chars, depth=0)
+
+
+@parsing()
+def _read(
+    content: bytes, url: str, content_type: str | None, fetched_at: datetime, max_chars: int, depth: int
+) -> Page:
+    def read_attached(file: bytes, its_name: str, media_type: str) -> Page:
+        if depth == _DEEPEST_ATTACHMENT:
+            raise PageUnreadable(f"it is nested more than {_DEEPEST_ATTACHMENT} attachments deep")
+        return _read(
+            file, f"file:///{quote(its_name)}", media_type, fetched_at, max(1, builder.room), depth + 1
+        )
+
     if not content.strip():
         raise PageUnreadable("it is empty")
     address = urlsplit(url)
     name = PurePosixPath(unquote(address.path)).name
     form, text = sniff(content, content_type, name)
     known, builder = FORMATS[form], PageBuilder(max_chars=max_chars)
-    offered = {"name": name, "url": url, "today": fetched_at.date()}
+    offered = {"name": name, "url": url, "today": fetched_at.date(), "read_attached": read_attached}
     metadata: Metadata = resolve_name(f"{__package__}.{known.reader}")(
         content if known.is_binary else text, builder, **{need: offered[need] for need in known.needs}
     )
@@ -113,6 +138,12 @@ def sniff(content: bytes | str, content_type: str | None, name: str) -> tuple[st
     if isinstance(content, bytes):
         if binary := "pdf" if _is_pdf(content) else office_format(content):
             return binary, ""
+        if content[:64].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
+            return "rtf", ""
+        if _MAILBOX_START.match(content[:1000]):
+            return "mbox", ""
+        if (stated := _stated_format(content_type, name)) in ("eml", "mbox"):
+            return stated, ""
         content = decode(content, content_type)
     return _text_format(content, content_type, name), content
 
@@ -123,13 +154,23 @@ def _is_pdf(content: bytes) -> bool:
     return start.lstrip().startswith(b"%PDF-") or (b"%PDF-" in start and b"%%EOF" in content[-1024:])
 
 
+def _stated_format(content_type: str | None, name: str) -> str:
+    by_type = _FORMATS_BY_TYPE.get((content_type or "").partition(";")[0].strip().lower())
+    return by_type or FORMATS_BY_SUFFIX.get(PurePosixPath(name).suffix.lower(), "")
+
+
 def _text_format(text: str, content_type: str | None, name: str) -> str:
     if _HTML_START.match(text[:4096]):
         return "html"
     media_type = (content_type or "").partition(";")[0].strip().lower()
     if media_type.startswith(("image/", "audio/", "video/", "font/")):
         raise PageUnreadable(f"it is {clean_line(media_type)[:40]}, not HTML, PDF or text")
-    stated = _FORMATS_BY_TYPE.get(media_type) or FORMATS_BY_SUFFIX.get(PurePosixPath(name).suffix.lower())
+    stated = _stated_format(content_type, name)
+    # Many a site's "export to Excel" is a page or a text with tabs.
+    if stated == "xls" and "<table" in text[:4096].lower() and "<workbook" not in text[:4096].lower():
+        return "html"
+    if stated == "xls" and "\t" in text[:4096] and not text.lstrip().startswith("<"):
+        return "csv"
     if stated and FORMATS[stated].is_binary and stated != "pdf":
         raise PageUnreadable(f"it is not the {FORMATS[stated].label} file that its name says")
     if stated:

@@ -50,14 +50,14 @@ def code_lines(text: str) -> list[str]:
 def raised(text: str, before: str) -> str:
     """Superscript, written so that it cannot join what is `before` it: 10⁶ must not become 106."""
     core = text.strip()
-    if not before[-1:].strip() or not _MAY_JOIN.search(core):
+    if not before[-1:].strip() or not (_MAY_JOIN.search(core) or (core and before[-1].isdigit())):
         return text
     if set(map(ord, core)) <= {*SUPERSCRIPTS, *b", "}:
         return text.translate(SUPERSCRIPTS)
     if core.isalpha():
         # "th" after a number is an ordinal's ending.
         return text.translate(_RAISED_LETTERS) if len(core) == 1 and before[-1].isdigit() else text
-    if core[0] in "([*†":
+    if core[0] in "([" or not _MAY_JOIN.search(core):
         return text
     return text.replace(core, f"^{core}" if _DECIMAL.fullmatch(core) else f"^({core})")
 

@@ -1,4 +1,4 @@
-"""The records of a file that may be JSON, JSON Lines or a table."""
+"""The records of a file that may be JSON, JSON Lines, a table or a workbook."""
 
 import json
 import re
@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from search_agent.adapters.extract.decoding import charset_of
+from search_agent.adapters.extract.rows import Row
 from search_agent.adapters.extract.text.delimited import FENCE, SEPARATORS, delimited_rows
-from search_agent.domain.text.inert import encodable
-from search_agent.ports.errors import InvalidInput
+from search_agent.domain.text.inert import encodable, one_line
+from search_agent.ports.errors import InvalidInput, PageUnreadable
 
 
 def column_key(name: str) -> str:
@@ -38,6 +39,7 @@ _LARGEST_MB = 1000
 _OPENING_CHARS = 65_536
 _HEADER_WITHIN_LINES = 50
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b", b"%PDF")
 
 
@@ -48,6 +50,9 @@ def read_records(path: Path, key_columns: Collection[str], *, listing: str = "")
 
     Raises `InvalidInput` for a file that cannot be read at all; a bad line is a record with a `problem`.
     """
+    if path.suffix.lower() in _WORKBOOKS:
+        yield from _sheet_records(path, key_columns)
+        return
     with open_text(path) as file:
         opening = file.read(_OPENING_CHARS).lstrip()
         file.seek(0)
@@ -62,20 +67,24 @@ def read_records(path: Path, key_columns: Collection[str], *, listing: str = "")
             yield from _table_records(_unfenced(file), key_columns, path.name)
 
 
-@contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
+def _content_of(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise InvalidInput(f"{path} is not a file.")
         if path.stat().st_size > _LARGEST_MB * 1_000_000:
             raise InvalidInput(f"{path} is larger than {_LARGEST_MB:,} MB; split it.")
-        if (content := path.read_bytes()).startswith(_NOT_TEXT):
-            raise InvalidInput(f"{path.name} is not a text file; save it as CSV or JSON Lines.")
-        file = path.open(encoding=charset_of(content), errors="replace")
+        return path.read_bytes()
     except OSError as error:
         raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from None
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    if (content := _content_of(path)).startswith(_NOT_TEXT):
+        raise InvalidInput(f"{path.name} is not a text file; save it as CSV or JSON Lines.")
+    charset = charset_of(content)
     del content  # A batch is read line by line, for hours.
-    with file:
+    with path.open(encoding=charset, errors="replace") as file:
         yield file
 
 
@@ -128,6 +137,34 @@ def _is_one_value(file: TextIO) -> bool:
 def _has_objects(opening: str) -> bool:
     lines = opening.splitlines()[:10]
     return 2 * sum(line.startswith('{"') for line in lines) >= max(len(lines), 1)
+
+
+def _sheet_records(path: Path, key_columns: Collection[str]) -> Iterator[Record]:
+    """Those of the one sheet that has a key column. A record's line is its row."""
+    from search_agent.adapters.extract.formats import parsing
+    from search_agent.adapters.extract.sheets.book import rows_by_sheet
+
+    try:
+        with parsing():
+            sheets = rows_by_sheet(_content_of(path))
+    except PageUnreadable as error:
+        raise InvalidInput(f"{path.name} cannot be read: {error}.") from None
+    texts = {name: list(_as_lines(rows)) for name, rows in sheets.items()}
+    fitting = [name for name, lines in texts.items() if _find_header(lines, key_columns)]
+    if len(fitting) > 1:
+        raise InvalidInput(
+            f"{path.name} has questions on the sheets {one_line(' and '.join(fitting))}; keep one."
+        )
+    yield from _table_records(iter(texts[fitting[0]] if fitting else ()), key_columns, path.name)
+
+
+def _as_lines(rows: Iterable[Row]) -> Iterator[str]:
+    """As a CSV file with a line for each row, so that both are read by the same rules."""
+    last = 0
+    for row in rows:
+        yield from ["\n"] * (row.number - last - 1)
+        yield ",".join('"{}"'.format(cell.replace('"', '""')) for cell in row) + "\n"
+        last = row.number
 
 
 def _table_records(lines: Iterator[str], key_columns: Collection[str], name: str) -> Iterator[Record]:

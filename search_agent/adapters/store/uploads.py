@@ -12,7 +12,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
-from search_agent.adapters.extract.formats import FORMATS_BY_SUFFIX
+from search_agent.adapters.extract.formats import FORMAT_LABELS, FORMATS_BY_SUFFIX
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.text.inert import one_line
 from search_agent.ports.errors import InvalidInput, NotFound, StoreUnavailable
@@ -123,8 +123,7 @@ def _file_names(given: Sequence[str]) -> list[str]:
         stem, dot, ending = name.rpartition(".")
         if (suffix := dot + ending).lower() not in FORMATS_BY_SUFFIX:
             raise InvalidInput(
-                f"{name[:80] or 'A file'} is of no kind that can be read; "
-                "give PDF, DOCX, XLSX, CSV, HTML, Markdown or text."
+                f"{name[:80] or 'A file'} is of no kind that can be read; give {FORMAT_LABELS}."
             )
         stem = stem.lstrip(". ~$").encode()[:_STEM_BYTES].decode(errors="ignore") or "file"
         stem = f"_{stem}" if _DEVICE.match(stem) else stem

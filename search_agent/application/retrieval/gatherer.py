@@ -86,6 +86,11 @@ class Gatherer:
         return readings[0]
 
     def _warn_if_cut(self, reading: Reading) -> None:
+        # The index of --docs tells of its own files.
+        if reading.page and reading.page.unread and is_web_url(reading.url):
+            first, *rest = reading.page.unread
+            more = f", and {len(rest):,} more" if rest else ""
+            self._reporter.warn(f"In {reading.url}, skipped {first}{more}.")
         if reading.page and reading.page.is_cut:
             self._reporter.warn(
                 f"Only the first {len(reading.page.text):,} characters of {reading.url} were read; "

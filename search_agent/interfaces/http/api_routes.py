@@ -157,7 +157,7 @@ async def plan_report(asked: PlanRequest, service: Served) -> PlanReply:
 
 @uploads.post("", status_code=201)
 async def upload(files: list[UploadFile], service: Served) -> Upload:
-    """PDF, DOCX, XLSX, CSV, HTML, Markdown or text. A run names the id in `uploads` or in `file`."""
+    """Files of the kinds that `--docs` reads. A run names the id in `uploads` or in `file`."""
     return await asyncio.to_thread(service.uploads.add, [(one.filename or "", one.file) for one in files])
 
 

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from search_agent.adapters.extract.formats import extract_page
-from search_agent.adapters.extract.office import archive, xlsx
-from search_agent.adapters.extract.office.xlsx import shown_value
+from search_agent.adapters.extract.office import archive
+from search_agent.adapters.extract.sheets import book
+from search_agent.adapters.extract.sheets.values import shown_value
 from search_agent.ports.errors import PageUnreadable
 from tests.support.office import make_docx, make_xlsx, make_zip, paragraph, run, table
 from tests.support.world import finds
@@ -164,7 +165,7 @@ def test_no_value_is_lost_far_to_the_right_or_far_below():
 
 
 def test_a_workbook_that_spans_too_many_cells_is_refused(monkeypatch):
-    monkeypatch.setattr(xlsx, "_MAX_CELLS", 1000)
+    monkeypatch.setattr(book, "_MAX_CELLS", 1000)
     sheet = [[*[None] * 299, "far"]] * 2
     assert "far" in read(make_xlsx({"One": sheet}), "a.xlsx").text
     with pytest.raises(PageUnreadable, match="more than 1,000 cells"):
@@ -185,9 +186,9 @@ def test_a_long_table_says_that_it_was_cut(name):
         (make_docx(paragraph("Cut off."))[:-30], "a.docx", "damaged"),
         (make_zip({"word/document.xml": "<w:document"}), "a.docx", "damaged"),
         (make_zip({"xl/workbook.xml": "<workbook"}), "a.xlsx", "damaged|parsed"),
-        (make_zip({"a.txt": "text"}), "a.xlsx", "not a DOCX or XLSX"),
+        (make_zip({"a.txt": "text"}), "a.xlsx", "an archive; unpack it"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "a.docx", "password"),
-        (b"\xd0\xcf\x11\xe0 old", "a.xlsx", "old Office format"),
+        (b"\xd0\xcf\x11\xe0 old".ljust(512), "a.xlsx", "old Office format"),
         (b"Just text.", "a.docx", "not the DOCX file"),
         (make_docx(), "a.docx", "no text"),
     ],

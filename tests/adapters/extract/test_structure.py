@@ -31,6 +31,12 @@ def table(*rows):
         ("a.txt", f"Pad them.\n\n```\n{CODE}\n```\nDone."),
         ("a.txt", "Pad them:\n\n    {}\n\nDone.".format(CODE.replace("\n", "\n    "))),
         ("a.rst", "Use ``pad``::\n\n   {}\n\nDone.".format(CODE.replace("\n", "\n   "))),
+        (
+            "a.md",
+            "<div style='font-family: monospace; white-space: pre'>{}</div>".format(
+                CODE.replace("\n", "<br>")
+            ),
+        ),
         ("a.html", f"<html><body><pre>{CODE}</pre></body></html>"),
         ("a.md", "<pre>{}</pre>".format("".join(f"<div>{line}<br></div>" for line in CODE.split("\n")))),
     ],
@@ -82,6 +88,7 @@ def test_a_footnote_is_marked_and_its_mark_joins_no_number(name, content):
     [
         ("4 × 10<sup>5</sup> a m<sup>3</sup>", "4 × 10⁵ a m³"),
         ('10<span style="vertical-align: super">−7</span>', "10⁻⁷"),
+        ('10<span style="font-size: 6pt; position: relative; top: -3pt">9</span>', "10⁹"),
         ("2<sup>n+1</sup> and 10<sup>2.5</sup> on the 4<sup>th</sup>", "2^(n+1) and 10^2.5 on the 4th"),
         ("It was 1998.<sup>4,5</sup>", "It was 1998.⁴,⁵"),
         ("75<sup>2</sup> beds, 10<sup>2</sup> pins<p><sup>2</sup> Or so.", "75 beds, 10² pins\n2 Or so."),

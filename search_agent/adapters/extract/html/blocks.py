@@ -24,6 +24,7 @@ _BLOCK_TAGS = frozenset(
     | {"legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "td", "th"}
     | {"tr", "ul", *_HEADINGS}
 )
+_NUMBERED_TAGS = frozenset({"li", *_HEADINGS})
 _FURNITURE_TAGS = frozenset({"nav", "footer", "menu", "dialog"})
 _FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "dialog", "menu"})
 _LINE_BREAK = "\u2028"
@@ -47,7 +48,7 @@ class Block:
     caption: str = ""
     within: StretchKind | None = None
     number: str = ""
-    """What a browser writes before the item of a numbered list."""
+    """What a program writes before a heading or the item of a list."""
 
 
 def flat_text(element: HtmlElement) -> str:
@@ -67,7 +68,7 @@ def write_blocks(blocks: Iterable[Block], builder: PageBuilder) -> None:
             continue
         builder.end_terms(block.depth)
         if block.kind == "heading":
-            builder.heading(block.text, block.level)
+            builder.heading(f"{block.number} {block.text}", block.level)
             continue
         with builder.stretch(block.within) if block.within else nullcontext():
             if block.kind == "table":
@@ -130,7 +131,7 @@ class _Layout:
             self._flush()
             self._boxes.append(self._boxes[-1].inside(element, str(tag)))
             self._code = element if tag == "pre" else None
-            self._number = self._number_of(element) if tag == "li" else self._number
+            self._number = self._number_of(element) if tag in _NUMBERED_TAGS else self._number
             if tag == "table" and self._tables and holds_data(element):
                 self._table(element)
                 return False
@@ -154,7 +155,7 @@ class _Layout:
         elif element.tag in _BLOCK_TAGS:
             self._flush()
             self._boxes.pop()
-            self._code, self._number = None, "" if element.tag == "li" else self._number
+            self._code, self._number = None, "" if element.tag in _NUMBERED_TAGS else self._number
         if (tail := element.tail) and not is_root:
             self._pieces.append(tail)
 
@@ -172,6 +173,8 @@ class _Layout:
 
     def _number_of(self, item: HtmlElement) -> str:
         items = item.getparent()
+        if (written := item.get("shown-number")) is not None:
+            return written
         if items is None or items.tag != "ol" or "none" in items.get("style", ""):
             return ""
         step = 1 if items.get("reversed") is None else -1

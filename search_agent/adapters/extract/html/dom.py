@@ -126,6 +126,7 @@ def drop_unseen(root: HtmlElement, css: str = "") -> None:
     css += " ".join(style.text or "" for style in root.iter("style"))
     hidden_selectors = _hidden_selectors(css)
     apply_styles(root, css)
+    etree.strip_attributes(root, "shown-number")  # Only our readers of documents may set it.
     etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
     # Most elements have only a class, and one of a few.
     harmless: set[tuple[str, str]] = set()

@@ -1,4 +1,4 @@
-"""What a page's own styles do to the meaning of its text: they strike it out, raise it or lower it."""
+"""What a page's own styles do to the meaning of its text: they strike it out, raise it, or make it code."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,10 @@ from lxml.html import HtmlElement
 _STRIKES = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through", re.IGNORECASE)
 _UNSTRIKES = re.compile(r"text-decoration(?:-line)?\s*:\s*none", re.IGNORECASE)
 _SHIFTS = re.compile(r"vertical-align\s*:\s*(sup(?=er)|sub)", re.IGNORECASE)
+# Converters raise text by moving it up in smaller type.
+_MOVES_UP = re.compile(r"(?<![\w-])top\s*:\s*-|vertical-align\s*:\s*(?:(?:text-)?top|0*\.?[1-9])")
+_LONGEST_RAISED = 6
+_IS_CODE = re.compile(r"(?=.*white-space\s*:\s*pre)(?=.*monospace)", re.DOTALL)
 # Those of common style sheets, which are not read.
 _STRIKING_CLASS = re.compile(r"(?<!\S)(?:(?:text-(?:decoration-)?)?line-through|strike(?:-?through)?)(?!\S)")
 _MOST_RULES = 200
@@ -27,12 +31,20 @@ def apply_styles(root: HtmlElement, css: str) -> None:
             struck.add(element)
         elif _UNSTRIKES.search(declarations) and element.tag not in ("del", "s", "strike"):
             struck.discard(element)
-        if (shift := _SHIFTS.search(declarations)) and element.tag in ("span", "font", "small"):
-            element.tag = shift[1].lower()
+        if element.tag in ("span", "font", "small") and (shift := _shift(declarations)):
+            element.tag = shift if len(element.text_content()) <= _LONGEST_RAISED else element.tag
+        if element.tag in ("div", "p") and _IS_CODE.match(declarations):
+            element.tag = "pre"
     for element in struck:
         element.text = None
         for inner in element.iterdescendants():
             inner.text = inner.tail = None
+
+
+def _shift(declarations: str) -> str:
+    if named := _SHIFTS.search(declarations):
+        return named[1].lower()
+    return "sup" if "font-size" in declarations and _MOVES_UP.search(declarations) else ""
 
 
 def _declarations(root: HtmlElement, css: str) -> Iterator[tuple[HtmlElement, str]]:
@@ -44,7 +56,8 @@ def _declarations(root: HtmlElement, css: str) -> Iterator[tuple[HtmlElement, st
         (selectors, text)
         for selectors, text in rules
         if _STRIKES.search(text)
-        or _SHIFTS.search(text)
+        or _shift(text)
+        or _IS_CODE.match(text)
         or (_UNSTRIKES.search(text) and not classes.isdisjoint(re.findall(r"\.[\w-]+", selectors)))
     )
     for selectors, text in islice(telling, _MOST_RULES):

@@ -101,7 +101,9 @@ def _names_rows(line: _Line, body: Sequence[_Line], *, is_under_header: bool) ->
 
 def _is_unmarked_header(rows: Sequence[Row]) -> bool:
     """With two columns, it may as well be the first of several labels and their values."""
-    if len(rows) < 2 or not could_name(rows[0]) or not (len(filled(rows[0])) > 2 or not rows[0][0]):
+    if len(rows) < 2 or not could_name(rows[0]):
+        return False
+    if rows[0][0] and len(filled(rows[0])) + rows[0].is_merged < 3:
         return False
     return names_figures(rows[0], rows[1:21]) or (rows[0].is_merged and header_depth(rows) > 1)
 

@@ -1,1 +1,1 @@
-"""Word and Excel files."""
+"""Documents and slides, and the archives that they come in."""

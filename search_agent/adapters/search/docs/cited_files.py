@@ -8,7 +8,7 @@ from unicodedata import normalize
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from search_agent.adapters.extract.formats import FORMATS_BY_SUFFIX
+from search_agent.adapters.extract.formats import FORMAT_LABELS, FORMATS_BY_SUFFIX
 from search_agent.adapters.search.docs.entries import Unreadable, read_file
 from search_agent.domain.retrieval.search import Hit, SearchQuery
 from search_agent.domain.sources.pages import Page
@@ -72,4 +72,4 @@ def _refuse_unless_document(path: Path, folder: Path) -> None:
         raise PageUnreadable("it lies outside the text's folder; allow a wider one with --cited-folder")
     is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
     if is_hidden or is_special or path.suffix.lower() not in FORMATS_BY_SUFFIX:
-        raise PageUnreadable("it is hidden, or no Markdown, text, HTML, PDF, DOCX, CSV or XLSX file")
+        raise PageUnreadable(f"it is hidden, or no {FORMAT_LABELS} file")

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from search_agent.adapters.extract.formats import FORMATS_BY_SUFFIX
+from search_agent.adapters.extract.formats import FORMAT_LABELS, FORMATS_BY_SUFFIX
 from search_agent.adapters.extract.lines import clean_line
 from search_agent.ports.errors import InvalidInput
 
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__", "__MACOSX"})
 # A user expects these to be searched, so leaving them out is worth a word.
-_OFFICE_SUFFIXES = frozenset({".doc", ".odt", ".rtf", ".epub", ".ppt", ".pptx", ".odp", ".xls", ".ods"})
+_OFFICE_SUFFIXES = frozenset({".doc", ".ppt", ".odp", ".xlsb", ".msg", ".pst", ".pages", ".numbers"})
 
 
 @dataclass
@@ -40,9 +40,7 @@ def list_files(roots: Sequence[Path]) -> Listing:
             raise InvalidInput(f"--docs {shown(root)} cannot be read: {reason(error)}.") from error
         if not found:
             why = next((f" ({shown(path)}: {why})" for path, why in listing.problems.items()), "")
-            raise InvalidInput(
-                f"--docs {shown(root)} holds no Markdown, text, HTML, PDF, DOCX, CSV or XLSX file{why}."
-            )
+            raise InvalidInput(f"--docs {shown(root)} holds no {FORMAT_LABELS} file{why}.")
         listing.stamps |= found
     return listing
 

@@ -95,8 +95,15 @@ class Index:
         return {os.fsdecode(path): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM files")}
 
     def problems(self) -> dict[str, str]:
-        rows = self._db.execute("SELECT path, problem FROM files WHERE problem IS NOT NULL")
+        rows = self._db.execute("SELECT path, problem FROM files WHERE url IS NULL")
         return {os.fsdecode(path): problem for path, problem in rows}
+
+    def unread_parts(self) -> list[tuple[str, str]]:
+        """Of the files that were read: the path, and a part with its problem."""
+        rows = self._db.execute(
+            "SELECT path, problem FROM files WHERE problem IS NOT NULL AND url IS NOT NULL"
+        )
+        return [(os.fsdecode(path), part) for path, parts in rows for part in parts.split("\n")]
 
     def cut_files(self) -> list[str]:
         return [os.fsdecode(path) for (path,) in self._db.execute("SELECT path FROM files WHERE is_cut")]
@@ -122,6 +129,8 @@ class Index:
             self._db.execute("INSERT INTO files (path, stamp, problem) VALUES (?, ?, ?)", values)
         else:
             self._add(path, stamp, entry)
+            if parts := "\n".join(entry.page.unread):
+                self._db.execute("UPDATE files SET problem = ? WHERE path = ?", [parts, os.fsencode(path)])
 
     def _add(self, path: str, stamp: str, entry: IndexEntry) -> None:
         page = entry.page

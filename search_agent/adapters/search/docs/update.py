@@ -61,7 +61,11 @@ class Update:
         with storage.transaction() as index:
             index.mark_built()
             problems, cut_files, found = index.problems(), index.cut_files(), look_up(index)
+            parts = sorted(index.unread_parts())
         self._report(problems, cut_files)
+        self._warn(
+            [f"In {shown(path)}, skipped {part}." for path, part in parts], "skipped", "parts of files"
+        )
         return found
 
     def _wait(self) -> None:
@@ -98,11 +102,11 @@ class Update:
         if office := sorted(self.listing.office_files):
             named = ", ".join(map(shown, office[:3]))
             named += f" and {len(office) - 3:,} more" if office[3:] else ""
-            advice = "save them as DOCX, XLSX or PDF"
+            advice = "save them as DOCX, XLSX, PPTX, EML or PDF"
             self.emit(Warned(message=f"Some files are not searched ({named}); {advice}."))
 
-    def _warn(self, messages: Sequence[str], fate: str) -> None:
+    def _warn(self, messages: Sequence[str], fate: str, things: str = "files") -> None:
         for message in messages[:_MOST_NAMED]:
             self.emit(Warned(message=message))
         if len(messages) > _MOST_NAMED:
-            self.emit(Warned(message=f"In all, {len(messages):,} files were {fate}."))
+            self.emit(Warned(message=f"In all, {len(messages):,} {things} were {fate}."))

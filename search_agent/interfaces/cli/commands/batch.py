@@ -20,7 +20,7 @@ def batch(
     *,
     file: Annotated[
         Path,
-        typer.Argument(metavar="FILE", help="JSON Lines, CSV, or a .txt list of questions."),
+        typer.Argument(metavar="FILE", help="JSON Lines, CSV, XLSX, or a .txt list of questions."),
     ],
     out: Annotated[
         Path,

@@ -30,9 +30,7 @@ def check(
     ] = None,
     file: Annotated[
         Path | None,
-        typer.Option(
-            "-f", "--file", metavar="FILE", help="Check this text, Markdown, HTML, DOCX or PDF file."
-        ),
+        typer.Option("-f", "--file", metavar="FILE", help="Check this document, web page, deck or message."),
     ] = None,
     cited: Annotated[
         bool, typer.Option("--cited", help="Test each sentence against the link or footnote that it cites.")

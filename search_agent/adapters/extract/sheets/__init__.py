@@ -1,0 +1,1 @@
+"""Workbooks of Excel and of OpenDocument."""
