@@ -39,6 +39,8 @@ class Tuning(BaseModel):
     code_repairs: Retries = 2
     code_seconds: Annotated[float, Field(gt=0, le=600)] = 20
     code_max_tokens: Count = 900
+    query_seconds: Annotated[float, Field(gt=0, le=600)] = 20
+    query_megabytes: Count = 500
 
     # The loop
     max_claims: Count = 3

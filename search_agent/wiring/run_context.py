@@ -1,14 +1,18 @@
 """Builds what belongs to one run from what the container holds."""
 
+from search_agent.adapters.queries.sqlite import SqliteEngine
 from search_agent.adapters.reasoning.embedded.engine import embedded_engine
 from search_agent.adapters.reasoning.embedded.models import Models
+from search_agent.adapters.reasoning.embedded.tables.writer import RuleQueryWriter
 from search_agent.adapters.reasoning.llm.asker import Asker
 from search_agent.adapters.reasoning.llm.engine import llm_engine
+from search_agent.adapters.reasoning.llm.query_writer import LlmQueryWriter
 from search_agent.adapters.reasoning.meaning.checker import EntailmentChecker
 from search_agent.adapters.reasoning.namesakes.comparison import Contradiction
 from search_agent.adapters.system.extras import has_extra
 from search_agent.application.claims.claim_loop import ClaimLoop
 from search_agent.application.claims.meaning import MeaningChecks
+from search_agent.application.claims.table_answers import TableAnswers
 from search_agent.application.retrieval.backends import Backend
 from search_agent.application.retrieval.dense_scores import DenseScores
 from search_agent.application.retrieval.gatherer import Gatherer
@@ -20,11 +24,12 @@ from search_agent.application.retrieval.scopes import Scopes
 from search_agent.application.retrieval.searcher import Searcher
 from search_agent.application.runtime.model_calls import ModelCalls
 from search_agent.application.runtime.run import Earlier, Run, start_run
+from search_agent.application.runtime.table_queries import TableQueries
 from search_agent.application.use_cases.context import RunContext
 from search_agent.application.use_cases.request import Request
 from search_agent.config.settings import ModelSettings
 from search_agent.domain.runs.events import EventSink
-from search_agent.ports.reasoning import Engine
+from search_agent.ports.reasoning import Engine, QueryWriter
 from search_agent.wiring.container import Container
 
 
@@ -51,7 +56,7 @@ def build_context(
         warnings=_warnings(container),
     )
     checker = _checker(container, request, run)
-    engine = _engine(container, run, checker.contradiction if checker else None)
+    engine, query_writer = _engine(container, run, checker.contradiction if checker else None)
     searcher = Searcher(scopes.backends, run, tuning, settings.search_cache_ttl)
     fetcher = PageFetcher(container.fetcher(), run, tuning)
     reader = PageReader(fetcher, run, tuning, container.adapters().offload)
@@ -67,12 +72,14 @@ def build_context(
     )
     dense_ranker = container.adapters().dense_ranker()
     dense = DenseScores(dense_ranker, run) if dense_ranker else None
+    queries = TableQueries(SqliteEngine(tuning.query_seconds, tuning.query_megabytes), run)
     loop = ClaimLoop(
         gatherer=gatherer,
         papers=PaperLookup(searcher, reader, scopes, tuning),
         chooser=PassageChooser(
             container.ranker(), settings.passage_ranker, authority, tuning, secrets, dense
         ),
+        tables=TableAnswers(query_writer, queries, by_model=engine.pays_for_calls),
         engine=engine,
         authority=authority,
         run=run,
@@ -101,7 +108,9 @@ def _cited_files(container: Container, request: Request) -> Backend | None:
     return Backend("docs", CitedFiles(container.settings().extract_max_chars, container.clock(), folder))
 
 
-def _engine(container: Container, run: Run, contradiction: Contradiction | None) -> Engine:
+def _engine(
+    container: Container, run: Run, contradiction: Contradiction | None
+) -> tuple[Engine, QueryWriter]:
     settings, tuning = container.settings(), container.tuning()
     models = Models(
         library=container.encoders(),
@@ -112,14 +121,15 @@ def _engine(container: Container, run: Run, contradiction: Contradiction | None)
         contradiction=contradiction,
     )
     if not (model := container.language_model()):
-        return embedded_engine(models, tuning)
+        return embedded_engine(models, tuning), RuleQueryWriter(models)
     asker, thinker = (
         Asker(ModelCalls(one, run, tuning), tuning.reply_retries, container.prompts())
         for one in (model, container.reasoning_model() or model)
     )
-    return llm_engine(
+    engine = llm_engine(
         model.name, asker, run.reporter.emit, tuning, thinker=thinker, contradiction=contradiction
     )
+    return engine, LlmQueryWriter(asker, tuning)
 
 
 def _checker(container: Container, request: Request, run: Run) -> EntailmentChecker | None:

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Literal
 
 from search_agent.application.claims.conclusion import reason_for
+from search_agent.application.claims.table_answers import TableAnswers, without_a_query
 from search_agent.application.retrieval.claim_research import ClaimResearch
 from search_agent.application.retrieval.gatherer import Gatherer
 from search_agent.application.retrieval.page_reader import Reading
@@ -33,7 +34,7 @@ from search_agent.ports.errors import (
 )
 from search_agent.ports.reasoning import Engine, Judge
 
-Method = Literal["as_needed", "one_hop", "broad", "to_origins", "linked_only", "summary"]
+Method = Literal["as_needed", "one_hop", "broad", "to_origins", "linked_only", "summary", "query_only"]
 """How far a claim is pursued.
 
 - as_needed: the planned searches and a second page, only if what is at hand does not cover the claim
@@ -42,6 +43,7 @@ Method = Literal["as_needed", "one_hop", "broad", "to_origins", "linked_only", "
 - to_origins: broad, and then the site of whoever the evidence credits
 - linked_only: only the linked pages count
 - summary: the linked pages are themselves the subject, so there is nothing to search for
+- query_only: only a query over a table counts, and no passage is judged
 """
 
 
@@ -61,6 +63,8 @@ class Inquiry:
     ignores: Callable[[Page], bool] | None = None
     iterations: int | None = None
     """In place of the usual number."""
+    queries_tables: bool = False
+    """Whether a query over a table may settle a claim."""
 
     @property
     def is_broad(self) -> bool:
@@ -72,6 +76,7 @@ class ClaimLoop:
     gatherer: Gatherer
     papers: PaperLookup
     chooser: PassageChooser
+    tables: TableAnswers
     engine: Engine
     authority: Authority
     run: Run
@@ -96,10 +101,10 @@ class ClaimLoop:
                     ruling = await self._judge_linked(research, inquiry)
                 else:
                     await self._open(research, inquiry)
-                    ruling = await self._iterate(research, inquiry)
+                    ruling = await self._query_or_judge(research, inquiry)
                     if inquiry.method == "to_origins":
                         ruling = await self._trace_origin(research, ruling, inquiry)
-            reason, detail = self._why_open(research)
+            reason, detail = (ruling.reason, ruling.detail) if ruling.detail else self._why_open(research)
         except MODEL_FAULTS as error:
             reason, detail = reason_for(error), str(error)
         if ruling.is_open:
@@ -126,7 +131,7 @@ class ClaimLoop:
         if await self.gatherer.count(research):
             await self.chooser.choose(research, inquiry.passages)
             return
-        await self._gather(research, self.gatherer.with_best_first(claim, opening), inquiry)
+        await self._gather(research, self.gatherer.with_best_first(claim, opening), inquiry, opens=True)
         is_covered = any(match.coverage >= self.tuning.covering_share for match in research.matches)
         if inquiry.is_broad or not is_covered or (opening and opening.text != claim.text):
             # The opening search knew nothing of the plan, so news or a date filter makes it a new one.
@@ -134,11 +139,27 @@ class ClaimLoop:
                 query.text for query in research.queries if query == self.gatherer.query(claim, query.text)
             ]
             planned = untried([*claim.queries[:2], claim.text, *claim.queries[2:]], done)
-            await self._gather(research, [self.gatherer.query(claim, text) for text in planned], inquiry)
+            await self._gather(
+                research, [self.gatherer.query(claim, text) for text in planned], inquiry, opens=True
+            )
         may_follow = research.matches and research.rankings and inquiry.method == "as_needed"
         if may_follow and needs_second_page(claim, research.matches[0], self.tuning):
             await self.gatherer.follow_names(research)
             await self.chooser.choose(research, inquiry.passages)
+
+    async def _query_or_judge(self, research: ClaimResearch, inquiry: Inquiry) -> Ruling:
+        if not inquiry.queries_tables:
+            return await self._iterate(research, inquiry)
+        pages = [page for page in research.pages if not page.is_retracted]
+        attempt = await self.tables.attempt(research.claim, inquiry.question, pages, research.best)
+        if attempt.ruling:
+            return attempt.ruling
+        if inquiry.method == "query_only":
+            return Ruling(claim=research.claim)
+        if research.has_only_data:
+            await self.chooser.choose(research, inquiry.passages)
+        ruling = await self._iterate(research, inquiry)
+        return await asyncio.to_thread(without_a_query, ruling, attempt)
 
     async def _iterate(self, research: ClaimResearch, inquiry: Inquiry) -> Ruling:
         claim = research.claim
@@ -193,11 +214,18 @@ class ClaimLoop:
         return rule(claim, joined, self.authority, self.tuning)
 
     async def _gather(
-        self, research: ClaimResearch, queries: Sequence[SearchQuery], inquiry: Inquiry
+        self,
+        research: ClaimResearch,
+        queries: Sequence[SearchQuery],
+        inquiry: Inquiry,
+        *,
+        opens: bool = False,
     ) -> None:
         if queries:
             await self.gatherer.collect(research, queries[: self.tuning.queries_per_iteration])
-        if queries or not research.matches:
+        # A query needs no passages, and a large table has very many to rank.
+        is_for_a_query = opens and inquiry.queries_tables and research.has_only_data
+        if (queries or not research.matches) and not is_for_a_query:
             await self.chooser.choose(research, inquiry.passages)
 
     async def _judge(self, research: ClaimResearch, passages: Sequence[Passage], inquiry: Inquiry) -> Ruling:

@@ -20,6 +20,7 @@ from search_agent.domain.answers.statements import (
 from search_agent.domain.evidence.findings import Stance
 from search_agent.domain.evidence.meaning import MeaningCheck, is_doubted, weakest
 from search_agent.domain.evidence.verdicts import Position, Ruling
+from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Intent, Plan, Question
 from search_agent.domain.questions.wording import asks_twice
 from search_agent.domain.runs.events import StageStarted, Stated
@@ -46,7 +47,7 @@ class Composer:
         manuscript = await self._combined(supported) if needs_writer else Manuscript()
         drafts, has_dropped = await self._gatekeeper.clear(manuscript.drafts, self._question)
         # Whatever the writer left out or lost at the gate is said in its judge's words.
-        unsaid = [ruling for ruling in supported if not _is_cited(ruling, drafts)]
+        unsaid = [ruling for ruling in supported if not (_is_cited(ruling, drafts) or queried_in(ruling))]
         own = [own_draft(ruling, self._question) for ruling in unsaid]
         drafts += (await self._gatekeeper.clear(own, self._question)).drafts
         drafts += [
@@ -58,10 +59,13 @@ class Composer:
         if all(ruling.is_settled and ruling.value for ruling in rulings):
             short_answer = await self._short_answer(plan, rulings, manuscript)
             self.answer.short_answer, self.answer.short_answer_meaning = short_answer
-        if self.answer.short_answer and not any(draft.text for draft in drafts):
+        outputs = [output for ruling in supported for output in queried_in(ruling)]
+        if self.answer.short_answer and not (outputs or any(draft.text for draft in drafts)):
             self._lead_with_short_answer(rulings)
         for draft in drafts:
             self._state(draft, "factual")
+        for statement in (one for output in outputs for one in self.answer.state_output(output)):
+            self._emit(statement)
         if has_dropped:
             self.answer.leave_out()
         self._write_the_rest(rulings, await self._reasons_for_no(rulings))
@@ -173,10 +177,14 @@ class Composer:
             elif ruling.verdict == "disputed":
                 self._list(phrase("disputed", language), ruling.positions)
             elif ruling.is_open and len(rulings) == 1:
-                self.answer.note(phrase(ruling.reason, language))
+                self.answer.note(ruling.assessment.inability or phrase(ruling.reason, language))
             elif ruling.is_open:
                 part = self._wording(ruling, rulings)
-                self.answer.note(phrase("not_established", language), part, phrase(ruling.reason, language))
+                self.answer.note(
+                    phrase("not_established", language),
+                    part,
+                    ruling.assessment.inability or phrase(ruling.reason, language),
+                )
             if ruling.superseded:
                 self._list(phrase("superseded", language), ruling.superseded)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from search_agent.application.retrieval.page_reader import Reading
 from search_agent.application.retrieval.searcher import Outcome
 from search_agent.domain.evidence.verdicts import Reason
+from search_agent.domain.queries.records import is_data
 from search_agent.domain.questions.claims import Claim
 from search_agent.domain.retrieval.fusion import Candidate, Ranking, retractions
 from search_agent.domain.retrieval.search import Hit, SearchQuery
@@ -59,6 +60,15 @@ class ClaimResearch:
         retracted = retractions(self.hits)
         passages = (passage for one in readings for passage in _as_now_known(one, retracted))
         return list({passage.place: passage for passage in passages}.values())
+
+    @property
+    def pages(self) -> list[Page]:
+        read = (one.page for one in self.readings.values() if one.page)
+        return list({page.key: page for page in read if not (self.ignores and self.ignores(page))}.values())
+
+    @property
+    def has_only_data(self) -> bool:
+        return bool(pages := self.pages) and all(map(is_data, pages))
 
     @property
     def search_is_down(self) -> bool:

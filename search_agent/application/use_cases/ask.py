@@ -17,8 +17,10 @@ from search_agent.application.use_cases.context import RunContext
 from search_agent.application.use_cases.request import Request
 from search_agent.domain.answers.answer import Answer
 from search_agent.domain.evidence.verdicts import Ruling
+from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Plan, Question, whole_claim
 from search_agent.domain.questions.wording import names_a_subject
+from search_agent.domain.research.cues import asks_for_analysis, asks_for_chart
 from search_agent.domain.retrieval.search import SearchQuery
 from search_agent.domain.runs.events import Planned, StageStarted, Stated
 from search_agent.domain.runs.stored import Conclusion
@@ -40,11 +42,16 @@ class Ask:
         try:
             async with context.run.meter.deadline():
                 question, linked = await context.prepare(request, question, has_unresolved_date)
-                is_cued = not question.history and context.wants_analysis(question)
+                is_ordered = not question.history and asks_for_analysis(question.text)
+                if is_ordered and (queried := await self._queried(plan, question, linked)):
+                    return queried
+                is_cued = is_ordered and context.wants_analysis(question)
                 analysis = await self._analysis(question) if is_cued else None
                 if not analysis:
                     plan, opening = await self._plan(question, linked)
                 if plan.intent == "analysis" and not is_cued:
+                    if queried := await self._queried(plan, question, linked):
+                        return queried
                     analysis = await self._analysis(
                         question.model_copy(update={"text": plan.whole.text})
                         if question.history
@@ -67,6 +74,26 @@ class Ask:
         }
         answer, rulings = await self._answer(plan, question.model_copy(update=understood), linked, opening)
         return self._conclude(plan, rulings, answer)
+
+    async def _queried(self, plan: Plan, question: Question, linked: Sequence[Reading]) -> Conclusion | None:
+        """One query over the user's own table does what an analysis would do cell by cell, for a few rows."""
+        context = self.context
+        if asks_for_chart(question.text) or not context.has_own_sources(linked):
+            return None
+        inquiry = Inquiry(
+            question=question,
+            judge=context.judge,
+            passages=context.engine.passages,
+            linked=linked,
+            method="query_only",
+            queries_tables=True,
+        )
+        claim = plan.whole.model_copy(update={"text": plan.whole.text if question.history else question.text})
+        if not (ruling := await context.loop.settle(claim, inquiry)).is_settled:
+            return None
+        composer, plan = self._composer(question), Plan(whole=claim)
+        await composer.write_facts(plan, [ruling])
+        return self._conclude(plan, [ruling], composer.answer)
 
     async def _analysis(self, question: Question) -> Analysis | None:
         if not self.context.engine.analyst:
@@ -123,6 +150,7 @@ class Ask:
             # The words of the whole would rank each part's pages and passages by the other parts.
             opening=None if plan.has_independent_parts else opening,
             method="one_hop" if plan.has_independent_parts and context.engine.pays_for_calls else "as_needed",
+            queries_tables=True,
         )
         if plan.intent == "factual":
             plan, rulings = await settle_plan(plan, partial(context.loop.settle, inquiry=inquiry))
@@ -135,7 +163,10 @@ class Ask:
         method: Method = "summary" if _wants_summary(question, linked) else "as_needed" if linked else "broad"
         inquiry = replace(inquiry, judge=survey, passages=passages, long_passages=0, method=method)
         ruling = await context.loop.settle(plan.whole, inquiry)
-        composer.write_survey(plan.intent, ruling, survey.drafts, survey.has_dropped)
+        if queried_in(ruling):
+            await composer.write_facts(plan, [ruling])
+        else:
+            composer.write_survey(plan.intent, ruling, survey.drafts, survey.has_dropped)
         return composer.answer, [ruling]
 
     def _composer(self, question: Question) -> Composer:

@@ -1,6 +1,6 @@
 """What every use case works with, built for one run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from search_agent.application.claims.claim_loop import ClaimLoop
@@ -14,7 +14,7 @@ from search_agent.application.runtime.code_runs import SharedRunner
 from search_agent.application.runtime.run import Run
 from search_agent.application.use_cases.request import Request
 from search_agent.domain.questions.claims import Plan, Question, whole_claim
-from search_agent.domain.research.cues import asks_for_calculation, asks_for_table
+from search_agent.domain.research.cues import asks_for_analysis
 from search_agent.domain.sources.authority import Authority
 from search_agent.domain.tuning import Tuning
 from search_agent.ports.reasoning import Engine
@@ -60,8 +60,12 @@ class RunContext:
         titles = tuple(reading.page.title for reading in linked if reading.page)
         return question.model_copy(update={"linked_titles": titles}), linked
 
+    def has_own_sources(self, linked: Sequence[Reading]) -> bool:
+        """Whether the user gave files or pages, among which a table can be looked for at no cost."""
+        return any(one.page for one in linked) or any(one.traits.local for one in self.scopes.backends)
+
     def wants_analysis(self, question: Question) -> bool:
-        is_wanted = asks_for_table(question.text) or asks_for_calculation(question.text)
+        is_wanted = asks_for_analysis(question.text)
         if is_wanted and not self.engine.analyst:
             self.run.reporter.warn(
                 "Tables, charts and calculations need a language model; quotes are given instead."

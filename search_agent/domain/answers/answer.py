@@ -9,6 +9,7 @@ from search_agent.domain.answers.statements import Block, backing_of, own_headin
 from search_agent.domain.evidence.findings import Stance
 from search_agent.domain.evidence.meaning import MeaningCheck
 from search_agent.domain.evidence.verdicts import Ruling
+from search_agent.domain.queries.evidence import QueryOutput
 from search_agent.domain.questions.wording import polarity
 from search_agent.domain.runs.events import Written
 from search_agent.domain.sources.passages import Quote
@@ -174,6 +175,17 @@ class Answer:
         line = f"{OPENERS.get(block, '')}{escape_markdown(text + byline)} {markers}"
         self._add(line, block, runs_on=runs_on)
         return statement
+
+    def state_output(self, output: QueryOutput) -> list[Statement]:
+        """A query's result in its own lines. A doubt makes the answer partial."""
+        outcome, lines = output.outcome, output.lines(self.language)
+        items = outcome.lines[outcome.lines[0].endswith(":") :] if outcome.lines[1:] else ()
+        made = [
+            self.state(line.text, [line], "item" if line.text in items else "paragraph", "supports")
+            for line in lines[bool(outcome.value) :]
+        ]
+        self.has_left_out |= bool(outcome.doubts)
+        return list(filter(None, made))
 
     def _add(self, line: str, block: Block, *, runs_on: bool) -> None:
         is_listed = block == "item" and self._blocks and self._blocks[-1].startswith(OPENERS["item"])

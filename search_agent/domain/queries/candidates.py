@@ -1,6 +1,6 @@
 """Which tables a question may be put to, and when one row cannot answer it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from search_agent.domain.measures.wording import YEAR
 from search_agent.domain.queries.records import PageTable, is_data, tables_of
@@ -54,20 +54,6 @@ def tables_for(
     return sorted(wanted, key=lambda table: (-shared(table), not is_leading(table)))[:_MOST_TABLES]
 
 
-def is_on_data(claim: Claim, tables: Iterable[PageTable], best: Sequence[Passage]) -> bool:
-    """Whether it is put to a data table, and has a word of it or none of its own."""
-    text = _ADDING.sub(" ", _COMPARING.sub(" ", fold(claim.text)))
-    asked = set(terms(text, claim.language))
-    for table in (one for one in tables if is_data(one.page)):
-        if best and best[0].page.key != table.page.key:
-            continue
-        known = " ".join((table.name, *table.header, *(one.text for one in best[:1])))
-        has_times = any(one.kind == "date" for one in table.records.columns) and len(asked) <= 2
-        if not asked or has_times or not asked.isdisjoint(terms(known, claim.language)):
-            return True
-    return False
-
-
 def needs_other_rows(claim: Claim, quotes: Sequence[Quote]) -> bool:
     """Whether an answer is taken from some rows of a data table, although the others could change it."""
     if not (quotes and all(is_data(one.page) for one in quotes) and spans_rows(claim.text)):
@@ -87,3 +73,12 @@ def needs_other_rows(claim: Claim, quotes: Sequence[Quote]) -> bool:
     others = (line for line in page.text[table.start : table.end].split("\n") if line != row)
     alike = (line for line in others if all(one in fold(line) for one in openings))
     return any(named.issubset(terms(line, language)) for line in alike)
+
+
+def has_unseen_rows(quote: Quote, seen: Sequence[Passage]) -> bool:
+    """Whether it is from a table of which these passages hold only a part."""
+    if not (table := quote.page.table_at(quote.start)):
+        return False
+    own = {one.place: one for one in seen if one.page.key == quote.page.key}
+    rows = sum(one.text.count("\n") + 1 for one in own.values() if table.start <= one.start < table.end)
+    return rows <= quote.page.text.count("\n", table.start, table.end)

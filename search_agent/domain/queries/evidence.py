@@ -1,10 +1,10 @@
 """A query's output as a page, so that it is cited as any other text is."""
 
 import hashlib
-from collections.abc import Iterable
 from datetime import datetime
 
 from search_agent.domain.answers.result import Computation, TableQuery
+from search_agent.domain.evidence.verdicts import Ruling
 from search_agent.domain.queries.outcome import Outcome
 from search_agent.domain.queries.records import READER_VERSION, PageTable
 from search_agent.domain.sources.pages import Page
@@ -68,5 +68,7 @@ def query_request(engine: str, sql: str, page: Page, start: int) -> dict[str, ob
     return {"runner": engine, "code": sql, "table": table}
 
 
-def outputs_in(quotes: Iterable[Quote]) -> list[QueryOutput]:
+def queried_in(ruling: Ruling) -> list[QueryOutput]:
+    """The outputs of the queries that settled it."""
+    quotes = (quote for position in ruling.positions for quote in position.quotes)
     return list({one.page.url: one.page for one in quotes if isinstance(one.page, QueryOutput)}.values())

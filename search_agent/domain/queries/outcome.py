@@ -18,7 +18,7 @@ from search_agent.domain.text.phrases import phrase
 from search_agent.domain.text.quantity import CURRENCIES, units_named
 from search_agent.domain.text.terms import fold
 
-NO_ROW = "No row with a value meets its conditions."
+NO_ROW = "No row of the table meets the conditions and has a value."
 
 _PLAIN_CONSTANTS = frozenset(
     (0, 1, 2, 7, 12, 24, 52, 60, 365, 3600, 86_400, *(10**power for power in range(13)))

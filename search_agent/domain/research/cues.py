@@ -46,6 +46,10 @@ def asks_for_table(request: str) -> bool:
     return asks_for_chart(request) or bool(_TABLE.search(text) and not _HOW_TO.match(text))
 
 
+def asks_for_analysis(request: str) -> bool:
+    return asks_for_table(request) or asks_for_calculation(request)
+
+
 def wishes_in(request: str, outline: Outline, usual: int) -> Wishes:
     """How many statements, and in what form. The user's own words stand above the planner's reading."""
     text = fold(request)

@@ -15,10 +15,14 @@ from search_agent.adapters.extract.lines import ends_sentence
 from search_agent.adapters.search.docs.files import reason
 from search_agent.adapters.system.processes import ProcessPool
 from search_agent.adapters.system.threads import usable_cores
+from search_agent.domain.queries.records import is_data
 from search_agent.domain.sources.pages import Page
 from search_agent.domain.text.detection import detect_language
 from search_agent.domain.text.terms import terms
 from search_agent.ports.errors import PageUnreadable
+
+DATA_TERM = "#data"
+"""Among the title's terms of a file that is tables and little else. No word gives this term."""
 
 _MOST_WORKERS = 8
 # Starting a worker takes about as long as reading this many web pages.
@@ -92,6 +96,7 @@ def read_file(path: Path, now: datetime, max_chars: int) -> IndexEntry | Unreada
     language = detect_language(page.text)
     name = path.name.partition(".")[0]
     title_terms = " ".join(dict.fromkeys(_term_line(f"{page.title}\n{name}", language).split()))
+    title_terms += f" {DATA_TERM}" if is_data(page) else ""
     work = "/".join(_term_line(part, "en") for part in (name, _CHAPTER_NUMBER.sub("", page.title)))
     return IndexEntry(page, language, title_terms, _chunks(page, language), _is_listing(page), work)
 

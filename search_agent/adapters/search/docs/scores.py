@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from search_agent.adapters.search.docs.entries import DATA_TERM
 from search_agent.adapters.search.docs.index import ChunkMatch, FileTraits, Index
 from search_agent.adapters.search.docs.vectors import Vectors
 from search_agent.adapters.search.queries import without_sites
+from search_agent.domain.queries.candidates import spans_rows
 from search_agent.domain.retrieval.copies import copies_first, pairs_of
 from search_agent.domain.retrieval.fusion import fuse_rankings
 from search_agent.domain.retrieval.search import Hit, SearchQuery
@@ -22,6 +24,13 @@ _LISTING_WEIGHT = 0.5
 
 def find_hits(index: Index, query: SearchQuery, vectors: Vectors | None) -> list[Hit]:
     phrases = _phrases(query, index.languages())
+    # "What is the total?" need not have a word of the table that answers it.
+    if (
+        spans_rows(query.text)
+        and not (phrases and index.matches(phrases, 1))
+        and index.matches([DATA_TERM], 1)
+    ):
+        phrases = [DATA_TERM]
     if not phrases or query.limit < 1:
         return []
     by_file: dict[int, list[ChunkMatch]] = {}

@@ -13,9 +13,11 @@ from search_agent.domain.answers.answer import Answer
 from search_agent.domain.answers.result import Statement
 from search_agent.domain.answers.statements import Block, Draft
 from search_agent.domain.evidence.verdicts import CUT_SHORT, Ruling
+from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Question, whole_claim
 from search_agent.domain.research.rules import asked_in, is_fit_label
 from search_agent.domain.runs.events import StageStarted, Stated
+from search_agent.domain.sources.passages import Passage
 from search_agent.domain.tables.charts import charts_for
 from search_agent.domain.tables.grid import build_table
 from search_agent.domain.tables.model import AnalysisPlan, Column, DataTable
@@ -25,6 +27,7 @@ from search_agent.ports.reasoning import Analyst
 
 # The table may spend this much of what the analysis has; the rest is for the computation.
 _TABLE_SHARE = 0.85
+_NOT_CALCULATED = "Nothing is calculated from a table that lacks some of its rows."
 
 
 @dataclass
@@ -57,8 +60,16 @@ class Analysis:
         if plan.columns:
             searches = context.tuning.table_searches, "TUNING_TABLE_SEARCHES"
             with context.run.meter.stage(share * _TABLE_SHARE if plan.calculation else share, searches):
-                gathered = await Tabulator(context, self.analyst, self.question, linked).gather(plan)
+                tabulator = Tabulator(context, self.analyst, self.question, linked)
+                gathered = await tabulator.gather(plan)
             table = self._write_table(gathered, heading)
+            if table and tabulator.is_cut:
+                self.answer.has_left_out = True
+                self.answer.note(phrase("query_part", self.answer.language))
+                if plan.calculation:
+                    with context.run.meter.stage(share):
+                        await self._query(tabulator.listed_from)
+                return
         if plan.calculation and (table or not plan.columns):
             with context.run.meter.stage(share):
                 computed = await compute(context, self.analyst, plan.calculation, self.question, table)
@@ -69,6 +80,22 @@ class Analysis:
                 self.answer.heading(heading, 2)
             block: Block = "item" if len(self.drafts) > 2 else "paragraph"
             self._emit([self.answer.state(one.text, one.quotes, block, "supports") for one in self.drafts])
+
+    async def _query(self, passages: Sequence[Passage]) -> None:
+        """A sum or a count of some rows would be wrong, so only the source's whole table can give it."""
+        claim = whole_claim(self.question).model_copy(update={"text": self.plan.calculation})
+        ruling = Ruling(claim=claim, reason="computation_failed", detail=_NOT_CALCULATED)
+        pages = list({one.page.key: one.page for one in passages}.values())
+        whole = claim.model_copy(update={"text": f"{self.question.text} ({claim.text})"})
+        try:
+            async with self.context.run.meter.deadline():
+                attempt = await self.context.loop.tables.attempt(whole, self.question, pages, passages)
+            ruling = attempt.ruling or ruling
+        except MODEL_FAULTS as error:
+            ruling = cut_short(claim, error)
+        self._note(ruling)
+        for output in queried_in(ruling):
+            self._emit(self.answer.state_output(output))
 
     def _note(self, ruling: Ruling) -> None:
         self.rulings.append(ruling)

@@ -12,6 +12,7 @@ from search_agent.domain.answers.statements import not_checked
 from search_agent.domain.evidence.findings import Assessment, Finding, states
 from search_agent.domain.evidence.meaning import MeaningCheck, Proposition, is_doubted, weakest
 from search_agent.domain.evidence.verdicts import Ruling, rule
+from search_agent.domain.queries.candidates import has_unseen_rows
 from search_agent.domain.questions.claims import Claim, Plan, Question, whole_claim
 from search_agent.domain.research.rules import asked_in
 from search_agent.domain.sources.passages import Passage, Quote, by_page, cut_passages
@@ -34,8 +35,10 @@ class _Lister:
     items: list[Finding] = field(default_factory=list)
     doubted: set[str] = field(default_factory=set)
     longest: int = 0
+    seen: list[Passage] = field(default_factory=list)
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
+        self.seen += passages
         assessment = await self.analyst.items(claim, _in_likely_language(passages, question), self.limit)
         named = (one for one in assessment.findings if states(one.value, one.quotes, question))
         items = list({fold(one.value): one for one in named}.values())
@@ -138,6 +141,9 @@ class Tabulator:
         self._analyst = analyst
         self._question = question
         self._linked = list(linked)
+        self.is_cut = False
+        """Whether there are rows that the table should have, or may have, and lacks."""
+        self.listed_from: list[Passage] = []
 
     async def gather(self, plan: AnalysisPlan) -> Gathered:
         tuning = self._context.tuning
@@ -153,6 +159,7 @@ class Tabulator:
 
     def _tell_if_cut(self, rows: int, limit: int) -> None:
         if rows > limit:
+            self.is_cut = True
             self._context.run.reporter.warn(
                 f"The table is cut to {limit} rows; raise TUNING_TABLE_MAX_ROWS and …_CELLS."
             )
@@ -173,6 +180,9 @@ class Tabulator:
         ruling = await self._context.loop.settle(claim, self._inquiry(lister))
         if not count:
             self._tell_if_cut(lister.longest, limit)
+            self.is_cut |= any(has_unseen_rows(one.quotes[0], lister.seen) for one in lister.findings)
+        quotes = [one.quotes[0] for one in lister.findings]
+        self.listed_from = [one for one in lister.seen if any(map(one.overlaps, quotes))]
         if doubted := [one.value for one in lister.items if one.value in lister.doubted and not one.check]:
             self._context.run.reporter.warn(
                 f"No quote plainly shows that these belong on the list (meaning): {'; '.join(doubted)}."

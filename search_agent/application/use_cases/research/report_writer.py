@@ -11,6 +11,7 @@ from search_agent.domain.answers.result import Statement
 from search_agent.domain.answers.statements import Block, Draft, as_proposition, own_heading
 from search_agent.domain.evidence.meaning import MeaningCheck, is_doubted
 from search_agent.domain.evidence.verdicts import Ruling
+from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Question
 from search_agent.domain.research.outline import Topic
 from search_agent.domain.research.rules import asked_in, is_fit_label, repeats
@@ -51,6 +52,10 @@ class ReportWriter:
             await self._head(section.topic, quotes)
             answer.note(f"“{without_links(section.topic.question)}”", phrase("contradicted", answer.language))
             self._tell(answer.state(quote.text, [quote], "quote", "contradicts") for quote in quotes)
+        elif ruling and (outputs := queried_in(ruling)):
+            await self._head(section.topic, ())
+            self._tell(statement for output in outputs for statement in answer.state_output(output))
+            self.written.append(list(section.drafts))
         elif drafts:
             if has_heading := bool(section.topic.heading) or not self._is_digest:
                 await self._head(section.topic, [quote for draft in drafts for quote in draft.quotes])

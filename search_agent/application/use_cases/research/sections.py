@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from search_agent.application.claims.claim_loop import Inquiry
+from search_agent.application.claims.claim_loop import Inquiry, Method
 from search_agent.application.claims.judges import Survey
 from search_agent.application.retrieval.page_reader import Reading
 from search_agent.application.use_cases.analysis.computation import Computed, compute
 from search_agent.application.use_cases.context import RunContext
 from search_agent.domain.answers.statements import Draft
 from search_agent.domain.evidence.verdicts import Ruling, with_conflicts
+from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Claim, Plan, Question, whole_claim
 from search_agent.domain.research.outline import Topic
 from search_agent.domain.research.rules import relevance, without_facts
@@ -63,6 +64,10 @@ class Sections:
 
     async def study(self, topic: Topic, statements: int) -> Section:
         if topic.route == "compute" and (analyst := self._context.engine.analyst):
+            if self._context.has_own_sources(self._linked):
+                section = await self._searched(topic, statements, "query_only")
+                if section.ruling and section.ruling.is_settled:
+                    return section
             question = self._question.model_copy(update={"text": self._request})
             computed = await compute(self._context, analyst, topic.question, question, None)
             return Section(topic, computed.ruling, computed.drafts, computed=computed)
@@ -78,7 +83,7 @@ class Sections:
             return ""
         return without_facts(text, self._question.answer_language)
 
-    async def _searched(self, topic: Topic, statements: int) -> Section:
+    async def _searched(self, topic: Topic, statements: int, method: Method = "broad") -> Section:
         context = self._context
         language = detect_language(topic.question, self._question.language)
         question = self._question.model_copy(
@@ -93,12 +98,20 @@ class Sections:
             judge=survey,
             passages=max(context.engine.passages, context.tuning.synthesis_passages),
             linked=self._linked,
-            method="broad",
+            method=method,
+            queries_tables=True,
             ignores=partial(self._is_irrelevant, claim),
         )
         ruling = await context.loop.settle(claim, inquiry)
         if ruling.verdict != "supported":
             return Section(topic, ruling)
+        if outputs := queried_in(ruling):
+            lines = (
+                line
+                for one in outputs
+                for line in one.lines(question.answer_language)[bool(one.outcome.value) :]
+            )
+            return Section(topic, ruling, [Draft(text=line.text, quotes=(line,)) for line in lines])
         ruling = with_conflicts(ruling, survey.conflicts)
         return Section(topic, ruling, survey.drafts, survey.conflicts, has_dropped=survey.has_dropped)
 

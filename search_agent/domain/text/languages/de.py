@@ -454,6 +454,7 @@ LANGUAGE = Language(
         "Lesart ergibt {}.",
         "query_cut": "Die Datei wurde nach {} Zeilen gekürzt, der Rest zählt nicht mit; "
         "erhöhen Sie EXTRACT_MAX_CHARS.",
+        "query_part": "Dieser Tabelle können Zeilen fehlen: Nicht alle der Quelle wurden gelesen.",
         "query_more": "Nur die ersten {} Zeilen des Ergebnisses werden gezeigt.",
         "query_currencies": "Diese Zeilen unterscheiden sich in „{}“ ({}); nichts wurde umgerechnet.",
         "query_needs_model": "Eine solche Frage an eine Tabelle lässt sich ohne Sprachmodell nicht "

@@ -676,6 +676,7 @@ LANGUAGE = Language(
         "query_unread": "Cells of “{}” that could not be read and are left out: {}, such as “{}”.",
         "query_ambiguous": "“{}” can be read in two ways. Here “{}” is taken as {}; the other way gives {}.",
         "query_cut": "The file was cut after {} rows, and the rest are not counted; raise EXTRACT_MAX_CHARS.",
+        "query_part": "This table may lack rows: not all of its source’s were read.",
         "query_more": "Only the first {} rows of the result are shown.",
         "query_currencies": "These rows differ in “{}” ({}), and nothing was converted.",
         "query_needs_model": "This kind of question on a table cannot be answered without a language model.",

@@ -432,6 +432,7 @@ LANGUAGE = Language(
         "query_unread": "Celdas de «{}» que no se pudieron leer y se omiten: {}, como «{}».",
         "query_ambiguous": "«{}» admite dos lecturas. Aquí «{}» se toma como {}; la otra da {}.",
         "query_cut": "El archivo se cortó tras {} filas y el resto no se cuenta; aumente EXTRACT_MAX_CHARS.",
+        "query_part": "A esta tabla pueden faltarle filas: no se leyeron todas las de su fuente.",
         "query_more": "Solo se muestran las primeras {} filas del resultado.",
         "query_currencies": "Estas filas difieren en «{}» ({}) y no se convirtió nada.",
         "query_needs_model": "Este tipo de pregunta sobre una tabla no se puede responder sin un "

@@ -424,6 +424,7 @@ LANGUAGE = Language(
         "l’autre lecture donne {}.",
         "query_cut": "Le fichier a été coupé après {} lignes, et le reste n’est pas compté ; "
         "augmentez EXTRACT_MAX_CHARS.",
+        "query_part": "Il peut manquer des lignes à ce tableau : sa source n’a pas été lue en entier.",
         "query_more": "Seules les {} premières lignes du résultat sont affichées.",
         "query_currencies": "Ces lignes diffèrent par « {} » ({}), et rien n’a été converti.",
         "query_needs_model": "Ce type de question sur un tableau demande un modèle de langue.",

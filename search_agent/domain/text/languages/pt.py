@@ -431,6 +431,7 @@ LANGUAGE = Language(
         "query_ambiguous": "“{}” admite duas leituras. Aqui “{}” é lido como {}; a outra dá {}.",
         "query_cut": "O arquivo foi cortado após {} linhas, e o resto não é contado; aumente "
         "EXTRACT_MAX_CHARS.",
+        "query_part": "Podem faltar linhas nesta tabela: nem todas as da fonte foram lidas.",
         "query_more": "Só as primeiras {} linhas do resultado são mostradas.",
         "query_currencies": "Estas linhas diferem em “{}” ({}), e nada foi convertido.",
         "query_needs_model": "Este tipo de pergunta sobre uma tabela não pode ser respondido sem um "

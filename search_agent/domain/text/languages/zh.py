@@ -350,6 +350,7 @@ LANGUAGE = Language(
         "query_unread": "“{}”中无法读取而略去的单元格：{}，例如“{}”。",
         "query_ambiguous": "“{}”有两种读法。这里把“{}”读作 {}；另一种读法得到 {}。",
         "query_cut": "文件在 {} 行之后被截断，其余未计入；请调高 EXTRACT_MAX_CHARS。",
+        "query_part": "此表可能缺少一些行：来源中的行没有全部读取。",
         "query_more": "只显示结果的前 {} 行。",
         "query_currencies": "这些行的“{}”不同（{}），未作换算。",
         "query_needs_model": "没有语言模型，无法回答这类关于表格的问题。",

@@ -1,0 +1,127 @@
+"""Settles a claim by a query over every row, where the pages that were read have a table for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from search_agent.application.runtime.table_queries import TableQueries
+from search_agent.domain.evidence.findings import Assessment, Finding
+from search_agent.domain.evidence.verdicts import Position, Ruling
+from search_agent.domain.queries.candidates import needs_other_rows, spans_rows, tables_for
+from search_agent.domain.queries.evidence import QueryOutput
+from search_agent.domain.queries.outcome import NO_ROW
+from search_agent.domain.queries.records import PageTable, is_data
+from search_agent.domain.queries.selection import QueryFailed
+from search_agent.domain.questions.claims import Claim, Question
+from search_agent.domain.runs.events import StageStarted
+from search_agent.domain.sources.pages import Page
+from search_agent.domain.sources.passages import Passage
+from search_agent.domain.text.phrases import phrase
+from search_agent.ports.errors import PromptTooLong, RunnerUnavailable, UnusableReply
+from search_agent.ports.reasoning import QueryWriter
+
+_CONFIDENCE, _WITH_DOUBTS = 0.9, 0.5
+_ATTEMPTS = 2
+_BEYOND_RULES = (
+    "Without a model, a table can be asked in English for a cell, a count, a sum, a mean, "
+    "the largest or the smallest, with simple conditions and in the words of its columns: {}."
+)
+_NO_QUERY = "It needs every row of the table, and the model wrote no query for it."
+_NAMED_COLUMNS = 20
+
+
+class Attempt(NamedTuple):
+    """What came of putting a claim to tables."""
+
+    ruling: Ruling | None = None
+    problem: str = ""
+    """Why a claim that needs every row has no answer."""
+    inability: str = ""
+    """What to tell the reader if only a language model could query them."""
+
+
+@dataclass(frozen=True)
+class TableAnswers:
+    writer: QueryWriter
+    queries: TableQueries
+    by_model: bool
+
+    async def attempt(
+        self, claim: Claim, question: Question, pages: Sequence[Page], best: Sequence[Passage]
+    ) -> Attempt:
+        """It costs nothing unless one of the `pages` has a table that the claim is about."""
+        if claim.is_assertion or not (tables := tables_for(claim, pages, best, is_costly=self.by_model)):
+            return Attempt()
+        self.queries.run.reporter.emit(StageStarted(stage="computing", claim=claim.text))
+        try:
+            outputs, problem = await self._outputs(claim, question, tables)
+        except (RunnerUnavailable, PromptTooLong, UnusableReply) as error:
+            outputs, problem = [], str(error)
+        if outputs:
+            return Attempt(_ruling(claim, outputs, question.answer_language))
+        if problem and not problem.startswith(NO_ROW):
+            self.queries.run.reporter.warn(f"A table could not be queried. {problem}")
+        is_on_data = is_data(best[0].page if best else tables[0].page)
+        if problem or self.by_model or not (is_on_data and spans_rows(claim.text)):
+            return Attempt(problem=problem)
+        names = ", ".join(filter(None, tables[0].header[:_NAMED_COLUMNS]))
+        return Attempt(
+            None, _BEYOND_RULES.format(names), phrase("query_needs_model", question.answer_language)
+        )
+
+    async def _outputs(
+        self, claim: Claim, question: Question, tables: Sequence[PageTable]
+    ) -> tuple[list[QueryOutput], str]:
+        """Or else why there are none."""
+        asked = "\n".join(dict.fromkeys((question.request or question.text, claim.text)))
+        failed: tuple[str, str] | None = None
+        for _ in range(_ATTEMPTS):
+            outputs, problems = [], []
+            for table, sql in await self.writer.write(claim, tables, failed):
+                try:
+                    output = await self.queries(
+                        table, sql, asked=asked, language=question.answer_language, by_model=self.by_model
+                    )
+                    outputs.append(output)
+                except QueryFailed as error:
+                    problems.append((sql, str(error)))
+            # One table of several may well have no such row.
+            faults = [one for one in problems if one[1] != NO_ROW or not outputs]
+            if outputs and not faults:
+                return outputs, ""
+            if not faults:
+                break
+            failed = faults[0]
+        return [], failed[1] if failed else ""
+
+
+def without_a_query(ruling: Ruling, attempt: Attempt) -> Ruling:
+    """A judge's ruling, unless it answers from a few rows what only all of them can tell. It blocks."""
+    answers = (one.findings[0] for one in ruling.positions if one.value)
+    is_partial = any(needs_other_rows(ruling.claim, one.quotes) for one in answers)
+    if not (is_partial or (ruling.is_open and attempt.problem)):
+        return ruling
+    return Ruling(
+        claim=ruling.claim,
+        reason="insufficient_evidence" if attempt.problem.startswith(NO_ROW) else "computation_failed",
+        detail=attempt.problem or _NO_QUERY,
+        assessment=Assessment(inability=attempt.inability),
+    )
+
+
+def _ruling(claim: Claim, outputs: Sequence[QueryOutput], language: str) -> Ruling:
+    """Several tables give a result each, and no one answer."""
+    values = {one.outcome.value for one in outputs}
+    score = _WITH_DOUBTS if any(one.outcome.doubts for one in outputs) else _CONFIDENCE
+    finding = Finding(
+        quotes=tuple(line for one in outputs for line in one.lines(language)),
+        value=values.pop() if len(outputs) == 1 else "",
+        score=score,
+    )
+    return Ruling(
+        claim=claim,
+        verdict="supported",
+        confidence=score,
+        positions=(Position(findings=(finding,), votes=(score,), credible=True),),
+        assessment=Assessment(findings=(finding,)),
+    )
