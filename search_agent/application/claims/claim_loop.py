@@ -34,6 +34,8 @@ from search_agent.ports.errors import (
 )
 from search_agent.ports.reasoning import Engine, Judge
 
+_WANT_OF_AN_ANSWER: tuple[Reason, ...] = ("insufficient_evidence", "nothing_found", "unsupported_question")
+
 Method = Literal["as_needed", "one_hop", "broad", "to_origins", "linked_only", "summary", "query_only"]
 """How far a claim is pursued.
 
@@ -104,7 +106,9 @@ class ClaimLoop:
                     ruling = await self._query_or_judge(research, inquiry)
                     if inquiry.method == "to_origins":
                         ruling = await self._trace_origin(research, ruling, inquiry)
-            reason, detail = (ruling.reason, ruling.detail) if ruling.detail else self._why_open(research)
+            reason, detail = (
+                (ruling.reason, ruling.detail) if ruling.detail else self._why_open(research, ruling)
+            )
         except MODEL_FAULTS as error:
             reason, detail = reason_for(error), str(error)
         if ruling.is_open:
@@ -264,7 +268,7 @@ class ClaimLoop:
             return []
         return [passage for passage in research.best if self.engine.reads(passage.language)]
 
-    def _why_open(self, research: ClaimResearch) -> tuple[Reason, str]:
+    def _why_open(self, research: ClaimResearch, ruling: Ruling) -> tuple[Reason, str]:
         reason, detail = research.why_open()
         # Finding nothing says little where the engine cannot try the question in another language.
         is_foreign = not self.engine.reads(research.claim.language) and reason in (
@@ -273,6 +277,8 @@ class ClaimLoop:
         )
         if is_foreign or (research.best and not self._readable(research)):
             return "unsupported_language", ""
+        if reason == "insufficient_evidence" and ruling.assessment.inability:
+            return "unsupported_question", ruling.assessment.inability
         return reason, detail
 
 
@@ -313,7 +319,7 @@ async def settle_plan(plan: Plan, settle: Settle) -> tuple[Plan, list[Ruling]]:
     last = rulings[-1]
     # The question as a whole would be answered with one side, or for one namesake.
     has_sides = any(len(ruling.positions) > 1 for ruling in rulings)
-    is_broken = plan.is_chain and last.is_open and last.reason in ("insufficient_evidence", "nothing_found")
+    is_broken = plan.is_chain and last.is_open and last.reason in _WANT_OF_AN_ANSWER
     if is_broken and not has_sides and not (whole := await settle(plan.whole)).is_open:
         return Plan(whole=plan.whole), [whole]
     return plan, rulings

@@ -29,6 +29,7 @@ _MOST_TELLING: tuple[Reason, ...] = (
     *_FAILURES,
     "budget_spent",
     "unsupported_language",
+    "unsupported_question",
     "computation_failed",
     "pages_unreadable",
     "nothing_found",

@@ -22,6 +22,7 @@ Reason = Literal[
     "insufficient_evidence",
     "pages_unreadable",
     "unsupported_language",
+    "unsupported_question",
     "budget_spent",
     "computation_failed",
     "search_unavailable",

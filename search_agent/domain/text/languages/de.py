@@ -385,6 +385,8 @@ LANGUAGE = Language(
         "pages_unreadable": "Keine der Seiten konnte gelesen werden.",
         "unsupported_language": "Ohne Sprachmodell lässt sich nur Englisch prüfen. Setzen Sie für eine "
         "Antwort LLM_BASE_URL und LLM_MODEL oder OLLAMA_MODEL_NAME.",
+        "unsupported_question": "Ohne Sprachmodell lässt sich eine solche Frage nicht beantworten, auch "
+        "wenn die Seiten die Fakten enthalten. Setzen Sie LLM_BASE_URL und LLM_MODEL oder OLLAMA_MODEL_NAME.",
         "budget_spent": "Das Budget war aufgebraucht, bevor dies geklärt war.",
         "search_unavailable": "Die Suche hat nicht funktioniert; daher ist unbekannt, ob es eine Antwort "
         "gibt.",

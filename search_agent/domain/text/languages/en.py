@@ -1,6 +1,7 @@
 """English."""
 
 from search_agent.domain.text.languages.record import (
+    Accounts,
     Calendar,
     Language,
     Literature,
@@ -126,6 +127,49 @@ _DOLLARS = {
     "CAD": r"Canadian\b", "AUD": r"Australian\b", "HKD": "Hong Kong dollar",
     "NZD": "New Zealand dollar", "SGD": "Singapore dollar",
 }  # fmt: skip
+
+_PROFIT = "(?:income|earnings|profits?|loss(?:es)?)"
+_PLANT = "(?:property,? (?:plant,? )?and equipment|pp and e|ppe)"
+_STOCK = "(?:own |common |treasury |company )?(?:stock|shares?)"
+_MEASURES = {
+    "eps": f"eps|(?:net )?{_PROFIT} per (?:common |ordinary )?share",
+    "pershare": "per (?:common |ordinary )?share",
+    "costofsales": "costs? of (?:goods sold|products sold|sales|revenues?)|cogs",
+    "salesandmarketing": "(?:sales|selling) and marketing|marketing and (?:sales|selling)",
+    "sga": "sg and a|selling,? (?:general,? |informational )?and administrative",
+    "research": "r and d|research(?:,| and) development(?: and (?:related|engineering))?|research",
+    "deferredrevenue": "(?:deferred|unearned) revenues?",
+    "revenue": "revenues?|sales|turnover|sell",
+    "pretaxincome": f"pre-?tax {_PROFIT}|{_PROFIT} before (?:provision for )?(?:income )?tax(?:es)?",
+    "tax_expense": "provision for (?:income )?taxes(?: on income)?|(?:income )?tax provision",
+    "tax": "income tax(?:es)?|taxes on income",
+    "operatingincome": f"operating {_PROFIT}|{_PROFIT} from operations",
+    "grossprofit": "gross (?:profit|margin)",
+    "netincome": f"net {_PROFIT}",
+    "income": _PROFIT,
+    "operatingcash": r"operating cash flows?|cash (?:\w+ ){0,5}?(?:operations|operating activities)",
+    "capex": f"capital (?:expenditures?|spending)|capex|(?:purchases?|additions|payments) \\w+ {_PLANT}",
+    "plant": _PLANT,
+    "dividend": "(?:common stock )?(?:cash )?dividends?",
+    "cash": "cash and (?:cash )?equivalents",
+    "buyback": f"(?:{_STOCK} )?(?:repurchas(?:e[sd]?|ing)|buy(?:ing)? ?backs?)(?: of)?(?: its)?(?: {_STOCK})?"
+    f"|purchases? of {_STOCK}",
+    "equity": "(?:share|stock)(?:holder|owner)s?'? equity",
+    "receivable": "(?:trade )?(?:accounts )?receivables?",
+    "payable": "(?:trade )?accounts payable|(?:trade )?payables",
+    "inventory": "(?:merchandise )?inventor(?:y|ies)",
+    "employee": "employ(?:ees?|s|ed)?|people|staff|workforce|workers|headcount",
+    "abroad": r"outside (?:of )?the (?:u\.?s\.?|united states)|non-u\.?s\.?|international(?:ly)?|abroad",
+    "usa": r"u\.?s\.?a?|united states",
+}
+_LIGHT = """
+    total net consolidated overall worldwide company company's firm group inc corporation segment division
+    business region amount value figure number balance level size large big high fiscal fy year annual full
+    weeks end ended ending expense cost charge spend spent pay paid payments owe owed hold held carry report
+    reported record recorded book generate generated make made bring brought get got come came earn incur
+    incurred recognize stand worth money attributable common shareholders stockholders sheet dollars millions
+    thousands billions according during suppliers
+"""
 
 LANGUAGE = Language(
     code="en",
@@ -555,6 +599,16 @@ LANGUAGE = Language(
         total_row="(?:grand |sub-? ?)?totals?",
         caption="table|exhibit",
     ),
+    accounts=Accounts(
+        measures=_MEASURES,
+        light=_LIGHT,
+        statement=r"statements? of (?!comprehensive|changes|\S*holders|equity)|balance sheets?"
+        r"|(?:income|cash flows?) statements?",
+        balances="receivable payable inventory deferredrevenue",
+        cash_flows="cash flows?|operating activities",
+        aside="net of|less|at cost",
+        outflow=r"spen[dt]\w*|pa(?:y|id|yments?)|expens\w+|expenditures?|capex|costs?|\w*purchas\w+|buy\w*",
+    ),
     users_values=UsersValues(
         yours=r"your(?: (?!is|was|has|had)[\w-]+)?(?: of)?|^for an?",
         yours_after=r"(?:[\w-]+ )?(?:that )?you (?:mention|ask|name|give|gave|have|need|want|plan"
@@ -610,6 +664,8 @@ LANGUAGE = Language(
         "pages_unreadable": "None of the pages could be read.",
         "unsupported_language": "Without a language model, only English can be verified. Set LLM_BASE_URL "
         "and LLM_MODEL, or OLLAMA_MODEL_NAME, to get an answer.",
+        "unsupported_question": "Without a language model, this kind of question cannot be answered, "
+        "even if the pages hold the facts. Set LLM_BASE_URL and LLM_MODEL, or OLLAMA_MODEL_NAME.",
         "budget_spent": "The run reached its budget before this was settled.",
         "search_unavailable": "The search did not work, so it is not known whether there is an answer.",
         "model_unavailable": "The model could not be used, so this was not verified.",

@@ -366,6 +366,8 @@ LANGUAGE = Language(
         "pages_unreadable": "No se pudo leer ninguna de las páginas.",
         "unsupported_language": "Sin un modelo de lenguaje, solo se puede verificar inglés. Para obtener "
         "una respuesta, defina LLM_BASE_URL y LLM_MODEL, u OLLAMA_MODEL_NAME.",
+        "unsupported_question": "Sin un modelo de lenguaje no se puede responder a este tipo de pregunta, "
+        "aunque las páginas contengan los datos. Defina LLM_BASE_URL y LLM_MODEL, u OLLAMA_MODEL_NAME.",
         "budget_spent": "El presupuesto se agotó antes de llegar a una respuesta.",
         "search_unavailable": "La búsqueda no funcionó, así que no se sabe si hay respuesta.",
         "model_unavailable": "No se pudo usar el modelo, así que esto no se verificó.",

@@ -355,6 +355,8 @@ LANGUAGE = Language(
         "pages_unreadable": "Aucune des pages n’a pu être lue.",
         "unsupported_language": "Sans modèle de langage, seul l’anglais peut être vérifié. Pour obtenir "
         "une réponse, définissez LLM_BASE_URL et LLM_MODEL, ou OLLAMA_MODEL_NAME.",
+        "unsupported_question": "Sans modèle de langage, ce type de question reste sans réponse, même si "
+        "les pages contiennent les faits. Définissez LLM_BASE_URL et LLM_MODEL, ou OLLAMA_MODEL_NAME.",
         "budget_spent": "Le budget a été épuisé avant d’aboutir à une réponse.",
         "search_unavailable": "La recherche n’a pas fonctionné ; on ne sait donc pas s’il existe une "
         "réponse.",

@@ -264,6 +264,8 @@ LANGUAGE = Language(
         "pages_unreadable": "どのページも読み込めませんでした。",
         "unsupported_language": "言語モデルがない場合、検証できるのは英語だけです。回答を得るには "
         "LLM_BASE_URL と LLM_MODEL、または OLLAMA_MODEL_NAME を設定してください。",
+        "unsupported_question": "言語モデルがない場合、ページに事実があってもこの種の質問には答えられません。"
+        "LLM_BASE_URL と LLM_MODEL、または OLLAMA_MODEL_NAME を設定してください。",
         "budget_spent": "結論が出る前に予算の上限に達しました。",
         "search_unavailable": "検索に失敗したため、答えがあるかどうかは不明です。",
         "model_unavailable": "モデルを利用できなかったため、検証していません。",

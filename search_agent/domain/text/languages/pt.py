@@ -364,6 +364,9 @@ LANGUAGE = Language(
         "pages_unreadable": "Não foi possível ler nenhuma das páginas.",
         "unsupported_language": "Sem um modelo de linguagem, só é possível verificar inglês. Para obter "
         "uma resposta, defina LLM_BASE_URL e LLM_MODEL, ou OLLAMA_MODEL_NAME.",
+        "unsupported_question": "Sem um modelo de linguagem, não é possível responder a este tipo de "
+        "pergunta, mesmo que as páginas tenham os fatos. Defina LLM_BASE_URL e LLM_MODEL, "
+        "ou OLLAMA_MODEL_NAME.",
         "budget_spent": "O orçamento acabou antes de se chegar a uma resposta.",
         "search_unavailable": "A busca não funcionou, portanto não se sabe se há resposta.",
         "model_unavailable": "Não foi possível usar o modelo, portanto isso não foi verificado.",

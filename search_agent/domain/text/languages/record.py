@@ -347,6 +347,20 @@ class Tables(NamedTuple):
     caption: str = ""  # in any case: before a table's number
 
 
+class Accounts(NamedTuple):
+    """How a question for a figure is matched with the labels of a table. It sees folded text."""
+
+    measures: Mapping[
+        str, str
+    ] = {}  # the wordings of each, under its words joined by "_"; the first that fits counts
+    light: str = ""  # a list of words that a label or a question may have without the other
+    statement: str = ""  # in the heading of a main statement, whose figures are those of the whole
+    aside: str = ""  # opens the rest of a label, which only explains it
+    balances: str = ""  # a list of the measures of which a table of cash flows has only the change
+    cash_flows: str = ""  # in the heading of such a table
+    outflow: str = ""  # tells that money went out, which a table may show as negative
+
+
 class UsersValues(NamedTuple):
     """How a statement speaks of a value that the user gave, without asserting it."""
 
@@ -403,6 +417,7 @@ class Language(NamedTuple):
     notices: Notices = Notices()
     pages: Pages = Pages()
     tables: Tables = Tables()
+    accounts: Accounts = Accounts()
     users_values: UsersValues = UsersValues()
     phrases: Mapping[str, str] = {}  # what an answer says in its own words; by default English
 

@@ -397,6 +397,8 @@ LANGUAGE = Language(
         "pages_unreadable": "Не удалось прочитать ни одну страницу.",
         "unsupported_language": "Без языковой модели проверяется только английский текст. Чтобы получить "
         "ответ, задайте LLM_BASE_URL и LLM_MODEL или OLLAMA_MODEL_NAME.",
+        "unsupported_question": "Без языковой модели на такой вопрос ответить нельзя, даже если на страницах "
+        "есть нужные факты. Задайте LLM_BASE_URL и LLM_MODEL или OLLAMA_MODEL_NAME.",
         "budget_spent": "Лимит исчерпан раньше, чем нашёлся ответ.",
         "search_unavailable": "Поиск не сработал, поэтому неизвестно, есть ли ответ.",
         "model_unavailable": "Модель недоступна, поэтому проверка не выполнена.",

@@ -284,6 +284,8 @@ LANGUAGE = Language(
         "pages_unreadable": "所有页面都无法读取。",
         "unsupported_language": "没有语言模型时只能核实英文内容。如需答案，请设置 LLM_BASE_URL 和 "
         "LLM_MODEL，或 OLLAMA_MODEL_NAME。",
+        "unsupported_question": "没有语言模型时，即使页面包含相关事实，也无法回答这类问题。"
+        "请设置 LLM_BASE_URL 和 LLM_MODEL，或 OLLAMA_MODEL_NAME。",
         "budget_spent": "在得出结论之前预算已用完。",
         "search_unavailable": "搜索未能完成，因此无法确定是否有答案。",
         "model_unavailable": "模型不可用，因此未能核实。",
