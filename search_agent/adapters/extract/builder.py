@@ -129,10 +129,10 @@ class PageBuilder:
         self._sections, self._terms = [], []
         self._mark_heading(self._next)
 
-    def include(self, page: Page, place: str) -> None:
+    def include(self, page: Page, place: str, part: str) -> None:
         """Add all of another page, such as an attachment's. The pages of a PDF become places."""
         start = self._next
-        self._unread += (f"{place}, {part}" for part in page.unread)
+        self._unread += (f"{problem} (in {part})" for problem in page.unread)
         was_added = len(page.text) <= self.room and self._add(page.text)
         self.full |= page.is_cut or not was_added
         if not was_added:

@@ -61,14 +61,14 @@ class _Envelope(NamedTuple):
 
 
 def read_eml(content: bytes, builder: PageBuilder, *, read_attached: ReadAttached) -> Metadata:
-    envelope = _write_message(content, "Message", builder, read_attached)
+    envelope = _write_message(content, None, builder, read_attached)
     return Metadata(envelope.subject, envelope.sent)
 
 
 def read_mbox(content: bytes, builder: PageBuilder, *, name: str, read_attached: ReadAttached) -> Metadata:
     for number, message in enumerate(filter(bytes.strip, _NEXT_MESSAGE.split(content)), 1):
         try:
-            _write_message(_ESCAPED_FROM.sub(b"", message), f"Message {number}", builder, read_attached)
+            _write_message(_ESCAPED_FROM.sub(b"", message), number, builder, read_attached)
         except PageUnreadable as error:
             builder.leave_unread(f"message {number}", str(error))
         if builder.full:
@@ -77,7 +77,7 @@ def read_mbox(content: bytes, builder: PageBuilder, *, name: str, read_attached:
 
 
 def _write_message(
-    content: bytes, label: str, builder: PageBuilder, read_attached: ReadAttached
+    content: bytes, number: int | None, builder: PageBuilder, read_attached: ReadAttached
 ) -> _Envelope:
     message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), _Part, policy=policy.default)
     headers = {
@@ -91,6 +91,7 @@ def _write_message(
         headers["Date"] = f"{sent:%Y-%m-%d %H:%M %z}"
     sender = next((name or address for name, address in getaddresses([headers.get("From", "")])), "")
     envelope = _Envelope(headers.pop("Subject", ""), shorten(sender, 40), sent.date() if sent else None)
+    label = f"Message {number}" if number else "Message"
     place = " ".join(filter(None, (label, envelope.byline)))
     heading = f"{shorten(envelope.subject, 80) or label} ({envelope.byline})".removesuffix(" ()")
     builder.start_place(place)
@@ -102,17 +103,21 @@ def _write_message(
         name = clean_line(part.get_filename() or "")
         kind = part.get_content_type()
         is_body = kind in ("text/plain", "text/html") and not name and not part.is_attachment()
+        name = name or f"unnamed{_SUFFIXES.get(kind, '')}"
+        what = ("the text" if is_body else f"the attachment {name}") + (
+            f" of message {number}" if number else ""
+        )
         try:
             if is_body:
                 builder.start_place(place)
                 _write_body(part, heading, builder)
             elif not builder.full:
-                name = name or f"unnamed{_SUFFIXES.get(kind, '')}"
                 with builder.inside(f"{heading} > {name}"):
-                    builder.include(_attachment(part, name, read_attached), f"{place}, attachment {name}")
+                    builder.include(
+                        _attachment(part, name, read_attached), f"{place}, attachment {name}", what
+                    )
         except PageUnreadable as error:
-            owner = "" if label == "Message" else f" of {label.lower()}"
-            builder.leave_unread(f"the {'text' if is_body else f'attachment {name}'}{owner}", str(error))
+            builder.leave_unread(what, str(error))
     return envelope
 
 

@@ -41,11 +41,12 @@ def read_docx(content: bytes, builder: PageBuilder) -> Metadata:
 
 
 def _as_shown(archive: Archive) -> io.BytesIO:
+    """Without the styles and the numbering, which have been applied."""
     shown = AsShown(archive)
     with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
         for name in archive.sizes:
             if name.startswith(_TEXT_PARTS) and name.endswith(".xml"):
                 copy.writestr(name, etree.tostring(shown.rewritten(archive.tree(name))))
-            else:
-                copy.writestr(name, archive.read(name) if name.endswith((".xml", ".rels")) else b"")
+            elif name.endswith((".rels", "[Content_Types].xml")):
+                copy.writestr(name, archive.read(name))
     return file
