@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cache, partial
 from urllib.parse import unquote
 
-from lxml.etree import _Element as Element
 from lxml.html import HtmlElement, defs
 
 from search_agent.adapters.extract.builder import PageBuilder
@@ -57,7 +56,11 @@ def _parsed(archive: Archive, part: str) -> HtmlElement:
     if part not in archive.sizes:
         raise PageUnreadable(DAMAGED)
     markup = decode(archive.read(part), None)
-    return parse_html(_EMPTY_ELEMENT.sub(lambda tag: tag[0] if tag[1] in defs.empty_tags else tag.expand(r"<\1\2></\1>"), markup))
+    return parse_html(
+        _EMPTY_ELEMENT.sub(
+            lambda tag: tag[0] if tag[1] in defs.empty_tags else tag.expand(r"<\1\2></\1>"), markup
+        )
+    )
 
 
 def _contents(archive: Archive, parts: list[str]) -> Contents:
@@ -66,7 +69,9 @@ def _contents(archive: Archive, parts: list[str]) -> Contents:
         # A book can be read without them.
         with suppress(PageUnreadable):
             for address, title in _entries(_parsed(archive, part)):
-                contents.setdefault(beside(part, address), {}).setdefault(unquote(address.partition("#")[2]), title)
+                contents.setdefault(beside(part, address), {}).setdefault(
+                    unquote(address.partition("#")[2]), title
+                )
     return contents
 
 
@@ -82,10 +87,15 @@ def _write_part(root: HtmlElement, titles: dict[str, str], builder: PageBuilder,
     body = body_of(root)
     for element in list(body.iter()):
         if title := titles.get(element.get("id", "#")):
-            outermost = [element, *element.iterancestors("p", "table", "h1", "h2", "h3", "h4", "h5", "h6")][-1]
+            outermost = [element, *element.iterancestors("p", "table", "h1", "h2", "h3", "h4", "h5", "h6")][
+                -1
+            ]
             (sign := root.makeelement("p")).text = _CHAPTER_SIGN + title
             body.insert(0, sign) if element is body else outermost.addprevious(sign)
-        if "pagebreak" in element.get("epub:type", "") + element.get("role", "") and len(element.text_content()) < 10:
+        if (
+            "pagebreak" in element.get("epub:type", "") + element.get("role", "")
+            and len(element.text_content()) < 10
+        ):
             element.drop_tree()
     drop_note_marks(root)
     blocks = [block for block in lay_out(body) if not block.furniture]

@@ -71,7 +71,9 @@ class Archive:
             raise PageUnreadable(LOCKED)
         if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
             raise PageUnreadable("it is packed in a way that no office program uses")
-        texts = (size for name, size in self.sizes.items() if not ("/media/" in name or name.endswith(_PICTURES)))
+        texts = (
+            size for name, size in self.sizes.items() if not ("/media/" in name or name.endswith(_PICTURES))
+        )
         if sum(texts) > _MAX_XML_MB * 1_000_000:
             raise PageUnreadable(f"it unpacks to more than {_MAX_XML_MB} MB")
         if sum(self.sizes.values()) > max(_BOMB_BYTES, _BOMB_RATIO * len(content)):

@@ -82,7 +82,9 @@ class Numbers:
 
         for outer in range(min(depth, _LEVELS)):
             counts.setdefault(outer, start(outer))
-        counts[depth] = self._restarts.pop((name, depth), counts[depth] + 1 if depth in counts else start(depth))
+        counts[depth] = self._restarts.pop(
+            (name, depth), counts[depth] + 1 if depth in counts else start(depth)
+        )
         for deeper in range(depth + 1, _LEVELS):
             if depth < whole(value(levels.get(deeper), "lvlRestart"), deeper):
                 counts.pop(deeper, None)
@@ -92,7 +94,9 @@ class Numbers:
             form = "decimal" if level.find("{*}isLgl") is not None else value(levels.get(at), "numFmt")
             return "" if form == "none" else counted(counts.get(at, start(at)), _COUNTED_LIKE.get(form, "1"))
 
-        return "" if value(level, "numFmt") == "bullet" else re.sub("%([1-9])", written, value(level, "lvlText"))
+        return (
+            "" if value(level, "numFmt") == "bullet" else re.sub("%([1-9])", written, value(level, "lvlText"))
+        )
 
 
 def _depth(level: Element) -> int:

@@ -46,7 +46,9 @@ class _Slide:
     def write(self, place: str, builder: PageBuilder) -> None:
         if self._root.get("show") in ("0", "false"):
             return
-        shapes = sorted(self._root.iterfind("{*}cSld/{*}spTree/*"), key=lambda one: _placeholder(one) not in _TITLES)
+        shapes = sorted(
+            self._root.iterfind("{*}cSld/{*}spTree/*"), key=lambda one: _placeholder(one) not in _TITLES
+        )
         builder.start_place(place)
         builder.end_sections()
         flow.write_flow(flow.flow_tree("".join(map(self._shape, shapes))), builder)
@@ -139,7 +141,9 @@ def _table(table: Element) -> str:
 
 def _chart(chart: Element) -> str:
     """A row for each category, and a column for each series."""
-    titles = ("".join(one.text or "" for one in title.iter("{*}t", "{*}v")) for title in chart.iter("{*}title"))
+    titles = (
+        "".join(one.text or "" for one in title.iter("{*}t", "{*}v")) for title in chart.iter("{*}title")
+    )
     names = [""]
     rows: dict[tuple[str, str], dict[int, str]] = {}
     for column, series in enumerate(chart.iter("{*}ser"), 1):

@@ -15,7 +15,14 @@ from search_agent.adapters.extract.lines import clean_line
 from search_agent.adapters.extract.metadata import Metadata
 from search_agent.adapters.extract.office import flow
 from search_agent.adapters.extract.office.flow import Look
-from search_agent.adapters.extract.office.rtf_groups import Group, Word, kind_of, parse_groups, text_of, words_of
+from search_agent.adapters.extract.office.rtf_groups import (
+    Group,
+    Word,
+    kind_of,
+    parse_groups,
+    text_of,
+    words_of,
+)
 
 Settings = dict[str, int]
 
@@ -57,13 +64,17 @@ class _Document:
             words["f"]: (name, _encoding(_CODE_PAGES.get(words.get("fcharset", 0), 0), self.encoding))
             for words, name in self._entries(root, "fonttbl", "f")
         }
-        self.roles = {words["s"]: flow.role_of([name]) for words, name in self._entries(root, "stylesheet", "s")}
+        self.roles = {
+            words["s"]: flow.role_of([name]) for words, name in self._entries(root, "stylesheet", "s")
+        }
 
     def _entries(self, root: Group, table: str, key: str) -> Iterator[tuple[Settings, str]]:
         for found in (item for item in root if isinstance(item, list) and kind_of(item) == table):
             entries: list[Group] = [item for item in found if isinstance(item, list)]
             # TextEdit puts no braces around an entry.
-            starts = [index for index, item in enumerate(found) if isinstance(item, Word) and item.name == key]
+            starts = [
+                index for index, item in enumerate(found) if isinstance(item, Word) and item.name == key
+            ]
             entries += (found[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False))
             for entry in entries:
                 if key in (words := words_of(entry)):
@@ -132,7 +143,9 @@ class _Story:
         self._table.obey(word)
 
     def _font(self, settings: Settings) -> tuple[str, str]:
-        return self._document.fonts.get(settings.get("f", settings.get("deff", 0)), ("", self._document.encoding))
+        return self._document.fonts.get(
+            settings.get("f", settings.get("deff", 0)), ("", self._document.encoding)
+        )
 
     def _write(self, text: str, settings: Settings) -> None:
         is_raised = settings.get("super") or settings.get("up", 0) >= 6
@@ -143,7 +156,9 @@ class _Story:
 
     def _end_paragraph(self, settings: Settings) -> None:
         level = settings.get("outlinelevel", 9)
-        role = self._document.roles.get(settings.get("s", 0)) or (flow.heading_role(level + 1) if level < 9 else "")
+        role = self._document.roles.get(settings.get("s", 0)) or (
+            flow.heading_role(level + 1) if level < 9 else ""
+        )
         if self._number is not None or "ls" in settings:
             role = role or "li"
         role = role or ("fixed" if self._widths == {True} else "")
@@ -190,9 +205,17 @@ class _Table:
             left = -1_000_000
             for text, (right, merge) in row:
                 # Rows of the same cells may have their edges a little apart.
-                span = 1 if len(row) == len(widest) else max(1, sum(left < at - 60 <= right for _, (at, _) in widest))
+                span = (
+                    1
+                    if len(row) == len(widest)
+                    else max(1, sum(left < at - 60 <= right for _, (at, _) in widest))
+                )
                 above[right], left = above.get(right, "") if merge == "clvmrg" else text, right
-                cells.append((cells[-1][0], cells.pop()[1] + span) if merge == "clmrg" and cells else (above[right], span))
+                cells.append(
+                    (cells[-1][0], cells.pop()[1] + span)
+                    if merge == "clmrg" and cells
+                    else (above[right], span)
+                )
             lines.append("<tr>" + "".join(f'<td colspan="{span}">{text}</td>' for text, span in cells))
         loose = "".join([*self._cells, self.cell])
         self._rows, self._cells, self.cell = [], [], ""

@@ -7,7 +7,8 @@ from search_agent.adapters.extract.office.archive import DAMAGED
 from search_agent.ports.errors import PageUnreadable
 
 _TOKEN = re.compile(
-    rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)|[\r\n]+|\\", re.DOTALL
+    rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)|[\r\n]+|\\",
+    re.DOTALL,
 )
 _SIGNS = {
     "~": "\xa0", "_": "-", "-": "", "tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•",

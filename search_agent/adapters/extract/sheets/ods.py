@@ -12,7 +12,13 @@ from lxml.etree import _Element as Element
 
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.metadata import Metadata
-from search_agent.adapters.extract.office.archive import Archive, attribute, local_name, reading_archive, whole
+from search_agent.adapters.extract.office.archive import (
+    Archive,
+    attribute,
+    local_name,
+    reading_archive,
+    whole,
+)
 from search_agent.adapters.extract.office.flow import Look
 from search_agent.adapters.extract.office.odf import Styles
 from search_agent.adapters.extract.sheets.book import Book, Merge, Sheet, StoredRow
@@ -54,7 +60,9 @@ class _Reader:
                     repeats = min(_repeats(element, "columns"), _MOST_COLUMNS - len(self._column_styles))
                     self._column_styles += [attribute(element, "default-cell-style-name")] * repeats
                 else:
-                    is_hidden = self._styles.settings(attribute(sheet, "style-name")).get("display") == "false"
+                    is_hidden = (
+                        self._styles.settings(attribute(sheet, "style-name")).get("display") == "false"
+                    )
                     row, repeats = self._row(element, number), _repeats(element, "rows")
                     # The last row of a sheet stands for a million empty ones.
                     for step in range(0 if is_hidden else repeats if any(row.texts.values()) else 1):
@@ -88,7 +96,9 @@ class _Reader:
         if "date-value" in settings and not look.is_gone:
             parts = self._date_parts.get(self._styles.settings(style).get("data-style-name", ""), {"day"})
             with suppress(ValueError):
-                return shown_value(datetime.fromisoformat(settings["date-value"]), "d" if "day" in parts else "m")
+                return shown_value(
+                    datetime.fromisoformat(settings["date-value"]), "d" if "day" in parts else "m"
+                )
         lines = [shown_runs(self._runs(line, look)) for line in cell.iterchildren("{*}p")]
         return " ".join(lines) if lines or look.is_gone else settings.get("value", "")
 

@@ -61,5 +61,3 @@ def shown_number(number: float, number_format: str) -> str:
     rounded = _EXACT.quantize(abs(value), Decimal(1).scaleb(-len(decimals)))
     text = f"{rounded:,f}" if "," in whole else f"{rounded:f}".zfill(whole.count("0"))
     return f"{'-' if value < 0 else ''}{before.strip()}{text}{after.rstrip()}"
-
-

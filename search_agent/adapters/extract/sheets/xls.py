@@ -28,7 +28,11 @@ def read_xls(content: bytes, builder: PageBuilder, *, name: str) -> Metadata:
 def xls_sheets(content: bytes) -> Iterator[Sheet]:
     try:
         book = xlrd.open_workbook(
-            file_contents=content, formatting_info=True, ragged_rows=True, on_demand=True, logfile=io.StringIO()
+            file_contents=content,
+            formatting_info=True,
+            ragged_rows=True,
+            on_demand=True,
+            logfile=io.StringIO(),
         )
         for index in range(book.nsheets):
             if not (sheet := book.sheet_by_index(index)).visibility:
@@ -37,7 +41,9 @@ def xls_sheets(content: bytes) -> Iterator[Sheet]:
     except (xlrd.XLRDError, CompDocError, struct.error, AssertionError, IndexError) as error:
         # A document of Word that embeds a workbook has none of its own.
         reasons = {"encrypted": LOCKED, "find workbook": OLD_FORMAT}
-        raise PageUnreadable(next((why for sign, why in reasons.items() if sign in str(error)), DAMAGED)) from error
+        raise PageUnreadable(
+            next((why for sign, why in reasons.items() if sign in str(error)), DAMAGED)
+        ) from error
 
 
 def _rows(sheet: Any) -> Iterator[StoredRow]:
