@@ -151,6 +151,7 @@ class Settings(SettingsGroup):
     profiles: OwnProfiles = Field(default_factory=dict)
     search_cache_ttl: Seconds = 3600
     extract_max_chars: Annotated[int, Field(ge=100)] = 5_000_000
+    ocr_seconds: Seconds = 20
     contact_email: str | None = None
     source_authority: Annotated[dict[str, Tier], BeforeValidator(_pairs)] = Field(default_factory=dict)
     fetch_provider: str = "auto"

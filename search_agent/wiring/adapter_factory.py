@@ -97,7 +97,12 @@ class AdapterFactory:
         max_chars = self._settings.extract_max_chars
         vectors = Vectors(self.embeddings, self._settings.limits) if self.embeddings else None
         return DocsBackend(
-            paths, index_folder=index_folder, max_chars=max_chars, clock=self._clock, vectors=vectors
+            paths,
+            index_folder=index_folder,
+            max_chars=max_chars,
+            clock=self._clock,
+            vectors=vectors,
+            picture_seconds=self._settings.ocr_seconds,
         )
 
     def fetcher(self) -> SharedFetcher:

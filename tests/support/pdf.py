@@ -10,22 +10,41 @@ class Text(NamedTuple):
     size: float = 11
     x: float = 72
     y: float | None = None
+    font: str = "Helvetica"
+
+
+class Drawn(NamedTuple):
+    """Operators of PDF, such as "72 700 m 90 700 l S" for a line."""
+
+    operators: str
+
+
+class Annotation(NamedTuple):
+    entries: str
+
+
+PICTURE = Drawn("q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID FF> EI Q")
+"""A white one that fills the page, as a scan does."""
+
+_FONTS = ("Helvetica", "Helvetica-Bold", "Courier")
 
 
 def make_pdf(pages, *, title=None, locked=False):
     """Each page is a list of lines; an empty string leaves a gap. No password opens a `locked` file."""
+    font = "/Type /Font /Subtype /Type1 /Encoding /WinAnsiEncoding"
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
         b"<< /Type /Pages /Count %d /Kids [%s] >>"
         % (len(pages), b" ".join(b"%d 0 R" % (5 + 2 * number) for number in range(len(pages)))),
-        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        b"<< %s >>" % " ".join(f"/{name} << {font} /BaseFont /{name} >>" for name in _FONTS).encode(),
         b"<< /Title <FEFF%s> >>" % _hex(title, "utf-16-be") if title else b"<< >>",
     ]
     for lines in pages:
-        stream = _content(lines)
+        stream = _content(line for line in lines if not isinstance(line, Annotation))
+        annotations = " ".join(f"<< {one.entries} >>" for one in lines if isinstance(one, Annotation))
         objects.append(
-            b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >>"
-            b" /Contents %d 0 R >>" % (len(objects) + 2)
+            b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font 3 0 R >>"
+            b" /Annots [%s] /Contents %d 0 R >>" % (annotations.encode(), len(objects) + 2)
         )
         objects.append(b"<< /Length %d >>\nstream\n%s\nendstream" % (len(stream), stream))
     trailer = b"/Root 1 0 R /Info 4 0 R"
@@ -42,9 +61,14 @@ def _hex(text, encoding):
 def _content(lines):
     commands, y = [], 730
     for line in lines:
-        text, size, x, fixed_y = Text(line) if isinstance(line, str) else line
+        if isinstance(line, Drawn):
+            commands.append(line.operators.encode())
+            continue
+        text, size, x, fixed_y, font = Text(line) if isinstance(line, str) else line
         y = y - 1.2 * size if fixed_y is None else fixed_y
-        commands.append(b"BT /F1 %g Tf %g %g Td <%s> Tj ET" % (size, x, y, _hex(text, "cp1252")))
+        commands.append(
+            b"BT /%s %g Tf %g %g Td <%s> Tj ET" % (font.encode(), size, x, y, _hex(text, "cp1252"))
+        )
     return b"\n".join(commands)
 
 

@@ -107,7 +107,8 @@ class DocumentReader:
         )
         if page.is_cut:
             raise PageUnreadable(f"it has more than the limit of {self._max_words:,} words")
-        if page.unread:
+        # The cover of a report is often a picture, which must not keep the rest from being checked.
+        if page.unread and page.kind != "pdf":
             raise PageUnreadable(page.unread[0])
         lines = (
             (one.start, page.text[one.start : one.start + 200].partition("\n")[0]) for one in page.headings
@@ -116,8 +117,10 @@ class DocumentReader:
         headings = frozenset(
             start for start, line in lines if page.kind == "pdf" or line[:60] in page.heading_at(start)
         )
-        links = _pdf_links(content, page) if page.kind == "pdf" else []
-        return SourceText(page.text, links=links, headings=headings, page_starts=page.page_starts)
+        links = _pdf_links(content, page) if sniff(content, None, name)[0] == "pdf" else []
+        return SourceText(
+            page.text, links=links, headings=headings, page_starts=page.page_starts, unread=page.unread
+        )
 
 
 def _pdf_links(content: bytes, page: Page) -> list[Link]:

@@ -44,6 +44,7 @@ class SourceText:
     links: Sequence[Link] = ()
     headings: frozenset[int] = frozenset()
     page_starts: Sequence[int] = ()
+    unread: tuple[str, ...] = ()
 
     def masked_by(self, mask: Callable[[str], str]) -> "SourceText":
         links = [link._replace(url=mask(link.url)) for link in self.links]
@@ -90,6 +91,7 @@ def as_document(source: SourceText, url: str | None, *, has_folder: bool) -> Doc
         language=language,
         dated=source.dated or dated,
         sentences=tuple(_with_listed_sources(sentences, notes)),
+        unread=source.unread,
     )
 
 

@@ -18,7 +18,7 @@ from search_agent.adapters.extract.office.archive import office_format
 from search_agent.domain.sources.pages import Page, PageKind
 from search_agent.ports.errors import PageUnreadable
 
-EXTRACTOR_VERSION = 8
+EXTRACTOR_VERSION = 9
 """Raise this when the same bytes would give another page, so that stored pages are read again."""
 
 
@@ -42,7 +42,8 @@ class Format(NamedTuple):
 # text/plain is left out: servers give it to any text, and the suffix knows better.
 FORMATS = {
     "pdf": Format(
-        "PDF", "pdf.reader:read_pdf", ".pdf", "application/pdf", is_binary=True, kind="pdf", has_dateline=True
+        "PDF", "pdf.reader:read_pdf", ".pdf", "application/pdf", is_binary=True, needs=("name", "url"),
+        kind="pdf", has_dateline=True,
     ),
     "docx": Format("DOCX", "office.docx:read_docx", ".docx", is_binary=True, has_dateline=True),
     "odt": Format("ODT", "office.odt:read_odt", ".odt", is_binary=True, has_dateline=True),
@@ -69,6 +70,10 @@ FORMATS = {
         has_dateline=True,
     ),
     "text": Format("text", "text.plain:read_plain", ".txt .text .rst", has_dateline=True),
+    "picture": Format(
+        "picture", "pdf.reader:read_picture", ".png .jpg .jpeg .tif .tiff .webp", is_binary=True,
+        needs=("name", "url"), kind="pdf",
+    ),
 }  # fmt: skip
 FORMATS_BY_SUFFIX = {suffix: name for name, one in FORMATS.items() for suffix in one.suffixes.split()}
 FORMAT_LABELS = " or ".join(", ".join(one.label for one in FORMATS.values()).rsplit(", ", 1))
@@ -78,6 +83,7 @@ _HTML_START = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _MAILBOX_START = re.compile(rb"From \S+ .*\d{4}.*\n[!-9;-~]+:")
+_PICTURE_START = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF....WEBP", re.DOTALL)
 _DEEPEST_ATTACHMENT = 5
 _HTML_TAG = re.compile(r"</(?:p|div|h[1-6]|table|title|a)>", re.IGNORECASE)
 
@@ -140,6 +146,8 @@ def sniff(content: bytes | str, content_type: str | None, name: str) -> tuple[st
             return binary, ""
         if content[:64].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
             return "rtf", ""
+        if _PICTURE_START.match(content):
+            return "picture", ""
         if _MAILBOX_START.match(content[:1000]):
             return "mbox", ""
         if (stated := _stated_format(content_type, name)) in ("eml", "mbox"):

@@ -6,15 +6,17 @@ from functools import cached_property
 from itertools import pairwise
 
 from search_agent.adapters.extract.lines import UNSPACED
+from search_agent.domain.text.capitals import is_listed
+from search_agent.domain.text.detection import detect_language
+from search_agent.domain.text.numerals import number_word
 
-LIST_MARK = re.compile(r"(?:[-*+–—]\s+|[•◦▪‣●■·\uf0b7]\s*)(?=\S)")
+LIST_MARK = re.compile(r"(?:[-*+–—]\s+|[•◦▪‣●■·☐☑☒\uf0b7]\s*)(?=\S)")
 NUMBER_MARK = re.compile(r"(?:\d{1,3}[.)]|\(\d{1,3}\)|\[\d{1,3}\]|[a-z#][.)])\s+\S|\d{1,3}、")
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(rf"({_WORD.pattern})[-‐]$")
 _HYPHEN_BREAK = re.compile(r"\w{1,40}[-‐][ \t]*\n\s*\w+")
-_COMPOUND_STARTS = frozenset({"well", "self", "non", "half", "cross", "long", "short", "high", "low"})
 
 
 def is_unspaced(character: str) -> bool:
@@ -26,7 +28,7 @@ def display_width(line: str) -> int:
 
 
 class Unwrapper:
-    """Tells a word broken at a line's end from a compound by how the rest of the document spells it.
+    """Tells a word broken at a line's end from a compound by how the document or a dictionary spells it.
 
     `hyphenated` says whether the format breaks words at all, which decides where the document does not.
     """
@@ -54,14 +56,30 @@ class Unwrapper:
         return line[:-1] if head and tail and self._is_one_word(head[1], tail[0]) else line
 
     def _is_one_word(self, head: str, tail: str) -> bool:
-        changes_case = tail[0].isupper() != head[-1].isupper()
+        changes_case, is_name = tail[0].isupper() != head[-1].isupper(), head[0].isupper()
+        is_chain = "-" in head + tail
         head, tail = head.lower().rpartition("-")[2], tail.lower().partition("-")[0]
         if f"{head}-{tail}" in self._words:
             return False
         if head + tail in self._words:
             return True
-        is_compound = head in _COMPOUND_STARTS or (head in self._words and tail in self._words)
-        return self._hyphenated and len(head) > 1 and not changes_case and not is_compound
+        if not self._hyphenated or changes_case or len(head) == 1:
+            return False
+        if number_word(head, self._language) and number_word(tail, self._language):
+            return bool(number_word(head + tail, self._language)) and self._is_known(head + tail)
+        if self._is_known(head + tail):
+            return True
+        are_words = all(
+            part in self._words or (not is_name and self._is_known(part)) for part in (head, tail)
+        )
+        return not (is_chain or (are_words and len(tail) > 2))
+
+    def _is_known(self, word: str) -> bool:
+        return is_listed(word, self._language) or is_listed(word.removesuffix("s"), self._language)
+
+    @cached_property
+    def _language(self) -> str:
+        return detect_language(self._document)
 
     @cached_property
     def _words(self) -> set[str]:

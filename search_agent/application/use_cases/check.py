@@ -43,6 +43,8 @@ class Check:
         request = self.request
         is_whole = request.document is None
         document = request.document or request.as_one_sentence()
+        for part in document.unread:
+            self.context.run.reporter.warn(f"Did not check {part}.")
         examiner = Examiner(self.context, request, document)
         dissections = await self._dissect(examiner, document, is_whole)
         tested = await self._test(dissections, examiner.test_as_cited if request.cited else examiner.test)

@@ -41,6 +41,8 @@ class Document(Stored):
     language: str
     dated: date | None = None
     sentences: tuple[Sentence, ...]
+    unread: tuple[str, ...] = ()
+    """The pages of a PDF that could not be read, with the reason."""
 
 
 # A few sentences that stand word for word in a page are a quotation from it.

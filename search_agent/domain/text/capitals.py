@@ -126,6 +126,12 @@ class _Words(NamedTuple):
         return any(len(plain.findall(page)) > len(capital.findall(page)) for page in self.pages)
 
 
+def is_listed(word: str, language: str) -> bool:
+    """Whether it is a common word of the language, as far as the lists know."""
+    folded, listed_words = fold(word), _own_list(language) or _list_of("others")
+    return folded in listed_words or folded.title() in listed_words or is_function_word(folded, language)
+
+
 def _own_list(language: str) -> frozenset[str]:
     return _list_of(language) if language.isalpha() else frozenset()
 

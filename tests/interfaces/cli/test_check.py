@@ -60,6 +60,13 @@ def test_every_kind_of_file(cli, tmp_path, name):
     assert verdicts(cli("check", "--file", name, "--json").json) == ["supported", "contradicted"]
 
 
+def test_a_pdf_is_checked_although_a_page_cannot_be_read(cli, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(make_pdf([[DIED], [BORN]]).replace(b"[5 0 R", b"[0 0 R"))
+    result = cli("check", "--file", "a.pdf", "--json").json
+    assert verdicts(result) == ["supported"]
+    assert "Did not check page 1: the PDF is damaged there." in result["warnings"]
+
+
 def test_the_standard_input_takes_text_and_files(cli):
     assert verdicts(cli("check", "-", "--json", typed=BORN).json) == ["supported"]
     command = [sys.executable, "-m", "search_agent", "check", "-", "--json"]

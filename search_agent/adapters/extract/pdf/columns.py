@@ -24,7 +24,8 @@ def reading_order(spans: list[Span], depth: int = 0) -> list[list[Span]]:
             left = [span for span in band if span.left < gutter]
             right = [span for span in band if span.left >= gutter]
             if _are_columns(left, right, gutter):
-                parts += [left, right, []]
+                after = _resumed(left, right)
+                parts += [left[:after], right, left[after:]]
             else:
                 parts[-1] += band
         if len(parts) > 1:
@@ -63,21 +64,35 @@ def _bands(spans: Sequence[Span], gutter: float) -> Iterator[list[Span]]:
 
 def _are_columns(left: list[Span], right: list[Span], gutter: float) -> bool:
     """Rather than the cells of a table, which belong together from left to right."""
-    if len(left) < 2 or len(right) < 2 or max(span.right for span in left) > gutter:
+    if not left or not right or max(span.right for span in left) > gutter:
         return False
-    drawn = sorted(left + right, key=lambda span: span.words[0].order)
-    switches = sum((one.left < gutter) != (other.left < gutter) for one, other in pairwise(drawn))
     (left_width, left_flow), (right_width, right_flow) = _flow(left), _flow(right)
     are_alike = min(left_width, right_width) > 0.7 * max(left_width, right_width)
-    if switches <= 2 and len(drawn) > 5:
-        if max(left_flow, right_flow) >= 3 or (are_alike and left_flow + right_flow):
+    drawn = sorted(left + right, key=lambda span: span.words[0].order)
+    switches = sum((one.left < gutter) != (other.left < gutter) for one, other in pairwise(drawn))
+    if switches <= 2:  # One side was drawn, and then the other.
+        ours, theirs = gutter - min(span.left for span in left), max(span.right for span in right) - gutter
+        are_halves = min(ours, theirs) > 0.75 * max(ours, theirs)
+        if are_halves and _is_table(left) and _is_table(right):
             return True
-        return _is_table(left) and _is_table(right)
+        least = 2 if are_alike else 3 if are_halves else 7
+        is_beside = min(left[-1].baseline, right[-1].baseline) - max(left[0].baseline, right[0].baseline) > 5
+        return is_beside and left_flow + right_flow >= least
     if min(left_flow, right_flow) < (2 if are_alike else 5):
         return False
-    ours, theirs = _paragraph_starts(left), _paragraph_starts(right)
-    shared = sum(any(abs(one - other) < 2 for other in theirs) for one in ours)
-    return shared < (3 if are_alike else 1) or shared < 0.7 * max(len(ours), len(theirs))
+    starts, others = _paragraph_starts(left), _paragraph_starts(right)
+    shared = sum(any(abs(one - other) < 2 for other in others) for one in starts)
+    return shared < (3 if are_alike else 1) or shared < 0.7 * max(len(starts), len(others))
+
+
+def _resumed(left: list[Span], right: list[Span]) -> int:
+    """Where a short line stands below both columns, as a heading does, and was drawn after them."""
+    last = max(span.words[0].order for span in right)
+    for index, (above, span) in enumerate(pairwise(left), 1):
+        is_below = span.baseline - max(above.baseline, right[-1].baseline) > 1.5 * span.size
+        if is_below and span.words[0].order > last:
+            return index
+    return len(left)
 
 
 def _first_column(side: list[Span]) -> list[Span]:
@@ -104,7 +119,7 @@ def _flow(side: list[Span]) -> tuple[float, int]:
 def _is_table(side: list[Span]) -> bool:
     """With labels of its own."""
     rows = side_by_side(side)
-    return 2 * sum(not row[0].is_figure and row[-1].is_figure for row in rows) > len(rows)
+    return 2 * sum(not row[0].is_figure and row[-1].is_figure for row in rows) > max(4, len(rows))
 
 
 def _paragraph_starts(side: list[Span]) -> list[float]:

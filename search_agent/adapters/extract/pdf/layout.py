@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from search_agent.adapters.extract.pdf.columns import reading_order
+from search_agent.adapters.extract.pdf.grids import Grid, with_grids
 from search_agent.adapters.extract.pdf.margins import without_margins
 from search_agent.adapters.extract.pdf.paragraphs import (
     Body,
@@ -27,13 +28,16 @@ class Layout:
         spans = [spans_of(sheet.words) for sheet in sheets]
         size = body_size(span for page in spans for span in page)
         spans = without_margins(spans, [sheet.height for sheet in sheets], size)
+        self.unwrapper = Unwrapper("\n".join(span.text for page in spans for span in page))
+        spans = [with_grids(page, sheet, self.unwrapper) for page, sheet in zip(spans, sheets, strict=True)]
         pages = [[lines_of(column) for column in reading_order(page)] for page in spans]
         columns = [column for page in pages for column in page]
+        self.covers = [[line for column in page for line in column] for page in pages if page][:2]
+        """The lines of the first pages that have any."""
         faces: Counter[Face] = Counter()
         for line in (line for column in columns for line in column):
             faces[line.face] += len(line.text)
         self.body = Body(size, max(faces, key=faces.__getitem__, default=Face()), leading_of(columns))
-        self.unwrapper = Unwrapper("\n".join(line.text for column in columns for line in column))
         self.pages = [self._page(page, sheet) for page, sheet in zip(pages, sheets, strict=True)]
         asides: set[str] = set()
         for blocks, sheet in zip(self.pages, sheets, strict=True):
@@ -63,6 +67,13 @@ class Layout:
         return blocks
 
     def _blocks(self, lines: list[Line], sheet: Sheet) -> Iterator[Block]:
+        for is_grid, run in groupby(lines, key=lambda line: isinstance(line.spans[0], Grid)):
+            if is_grid:
+                yield from (span.table for line in run for span in line.spans if isinstance(span, Grid))
+            else:
+                yield from self._unruled(list(run), sheet)
+
+    def _unruled(self, lines: list[Line], sheet: Sheet) -> Iterator[Block]:
         for part in with_code(lines, self.body):
             for inner in with_tables(part, sheet.rules, self.unwrapper) if isinstance(part, list) else [part]:
                 if isinstance(inner, list):

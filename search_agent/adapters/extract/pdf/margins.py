@@ -11,6 +11,7 @@ from search_agent.adapters.extract.pdf.table_headers import is_unit_note
 
 _PAGE_NUMBER = re.compile(
     r"(?:[-–—] ?)?(?:[A-Z]-)?(?:\d{1,3}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})(?: ?[-–—])?"
+    r"|\w{3,8} \d{1,3} ?(?:/|[a-zа-я]{2,3}) ?\d{1,3}"
     r"|(?:.*[-–—|·•,] ?)?[Pp]age \d{1,5}(?: ?(?:/|of) ?\d{1,5})?"
 )
 _NUMBER = re.compile(r"\d{1,9}")
@@ -32,7 +33,7 @@ class _Row(NamedTuple):
 
 
 def without_margins(pages: Sequence[list[Span]], heights: Sequence[float], size: float) -> list[list[Span]]:
-    """`size` is that of the body's type. The first page keeps a head that recurs, as it may be the title."""
+    """`size` is that of the body's type. A head that recurs stays on the first page if it is the title."""
     rows = [side_by_side(page) for page in pages]
     running: set[Span] = set()
     for is_top in (True, False):
@@ -49,9 +50,14 @@ def without_margins(pages: Sequence[list[Span]], heights: Sequence[float], size:
                 alike[row.wording].append(row)
         for edge in edges:
             for row in edge[: _running_rows(edge, alike, size, len(pages))]:
-                if row.page or not is_top or _PAGE_NUMBER.fullmatch(row.text) or len(pages) > 9:
+                if row.page or not is_top or not _may_be_title(row, pages):
                     running.update(row.spans)
     return [[span for span in page if span not in running] for page in pages]
+
+
+def _may_be_title(row: _Row, pages: Sequence[list[Span]]) -> bool:
+    is_largest = all(span.size < row.spans[0].size + 0.5 for span in pages[0])
+    return is_largest and not _PAGE_NUMBER.fullmatch(row.text)
 
 
 def _row(page: int, spans: list[Span], height: float) -> _Row:

@@ -118,6 +118,8 @@ def _runs_on(first: Line, line: Line, following: Line, nearby: Sequence[Line], b
     text, finished = following.text, ends_sentence(_unmarked(line.text))
     if abs(line.size - following.size) > 0.15 * line.size or LIST_MARK.match(text) or step > 2.7:
         return False
+    if line.spans[-1].words[-1].is_entry or following.spans[-1].words[-1].is_entry:
+        return text[0].islower() and not finished
     is_full = _is_full(line, following, nearby)
     is_item = bool(_ITEM.match(text) or _NOTE_MARK.match(text))
     if is_item and (finished or not is_full or (_ITEM.match(first.text) and following.left < first.left + 1)):
@@ -166,6 +168,8 @@ def _heading_level(paragraph: Paragraph, body: Body) -> int:
     """0 if it is none. Larger type ranks higher; at one size, capitals come before bold and italics."""
     text, lines = paragraph.text, paragraph.lines
     if len(text) > _HEADING_CHARS or text[-1] in ",;。" or sum(map(str.isalpha, text)) < 2:
+        return 0
+    if lines[-1].spans[-1].words[-1].is_entry:
         return 0
     if text[0] == "(" or text[0].islower() or LIST_MARK.match(text) or len(lines[0].spans) > 2:
         return 0

@@ -14,6 +14,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
+from search_agent.adapters.extract.pdf.drawings import drawings_of, rules_of
+from search_agent.adapters.extract.pdf.forms import Entry, add_entries, entries_of, strike_outs
 from search_agent.adapters.extract.pdf.sheets import Face, Rule, Sheet, Word
 
 Boxes = NDArray[np.float64]
@@ -25,13 +27,14 @@ _SPELLED_OUT = str.maketrans(
 )
 _BLANK = re.compile(r"(?:[.·] ?){5,}|…{2,}|_{4,}|[\s\0\u200b\ufeff]+")
 """White space, and the leaders and blanks that stand for it."""
+_UNMAPPED = re.compile("[\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+"""What a font gives that does not say which letters its shapes are."""
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?:ital)?$|cmbx|sfbx|-bd", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|oblique|-it$|cmti", re.IGNORECASE)
 _MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|monaco|code|cmtt|sftt|nimbusmon", re.IGNORECASE)
-_THICKEST_RULE = 3.5
-_DEEPEST_FORM = 8
-_MOST_OBJECTS = 50_000
+_MOST_MARKS = 1000
 _SCAN_SHARE = 0.4
+_PICTURE_SHARE = 0.08
 _STAMP_CHARS = 200
 
 
@@ -41,20 +44,23 @@ def read_sheet(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> Sheet:
         inked = np.ones(len(text), dtype=bool)
         for blank in _BLANK.finditer(text):
             inked[blank.start() : blank.end()] = False
-        turns = _turns(text_page.raw, boxes, inked)
-        frame = _Frame(page, turns)
-        paths, pictures = _drawn(page)
-        rules = _rules(frame.boxes(np.array([*paths, *_strike_outs(page)])))
-        boxes = frame.boxes(boxes)
-        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
-        is_picture = covered > _SCAN_SHARE * math.prod(page.get_size())
-        sheet = Sheet(frame.height, rules=rules, is_scan=is_picture and inked.sum() < _STAMP_CHARS)
-        inked &= ~_struck(boxes, inked, rules)
+        frame, count = _Frame(page, _turns(text_page.raw, boxes, inked)), int(inked.sum())
+        if 3 * len(_UNMAPPED.findall(text)) > count > _STAMP_CHARS:
+            return Sheet(frame.height, is_scan=True)
+        drawings = drawings_of(page)
+        boxes, paths = frame.boxes(boxes), frame.boxes(np.array([*drawings.paths, *strike_outs(page)]))
+        sheet = Sheet(frame.height, [], rules_of(paths.tolist()), rules_of(paths[:, [1, 0, 3, 2]].tolist()))
+        inked &= ~_struck(text_page.raw, boxes, inked, sheet.rules, frame)
         _add_words(sheet, text_page.raw, text, boxes, inked, frame)
-        sheet.is_ocr = is_picture and _is_invisible(text_page.raw, np.flatnonzero(inked))
-    sheet.words += _entries(document, page, frame)
-    # A scan that a program has read already has its few words beneath the picture.
-    sheet.is_scan &= not sheet.is_ocr
+        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in drawings.pictures)
+        share = covered / max(1, math.prod(page.get_size()))
+        # A scan that another program has read has its words beneath the picture.
+        sheet.is_ocr = share > _SCAN_SHARE and _is_invisible(text_page.raw, np.flatnonzero(inked))
+    is_drawn = not count and (share > _PICTURE_SHARE or len(paths) > _STAMP_CHARS)
+    sheet.is_scan = is_drawn or (share > _SCAN_SHARE and count < _STAMP_CHARS and not sheet.is_ocr)
+    _add_bullets(sheet, paths)
+    entries = entries_of(document, page)
+    add_entries(sheet, [Entry(text, *frame.boxes(np.array(box))[0].tolist()) for text, box in entries])
     return sheet
 
 
@@ -163,75 +169,35 @@ def _is_invisible(text_page: Any, places: NDArray[np.intp]) -> bool:
     return bool(middle) and raw.FPDFTextObj_GetTextRenderMode(middle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 
-def _drawn(page: pdfium.PdfPage) -> tuple[list[tuple[float, ...]], list[tuple[float, ...]]]:
-    """The boxes of the paths and of the pictures."""
-    found: dict[int, list[tuple[float, ...]]] = {raw.FPDF_PAGEOBJ_PATH: [], raw.FPDF_PAGEOBJ_IMAGE: []}
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-
-    def visit(parent: Any, count: int, get: Any, matrix: pdfium.PdfMatrix, depth: int) -> None:
-        for drawn in map(get, repeat(parent), range(min(count, _MOST_OBJECTS))):
-            kind = raw.FPDFPageObj_GetType(drawn)
-            if kind in found and raw.FPDFPageObj_GetBounds(drawn, left, bottom, right, top):
-                box = (left.value, bottom.value, right.value, top.value)
-                found[kind].append(matrix.on_rect(*box) if depth else box)
-            elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
-                raw.FPDFPageObj_GetMatrix(drawn, own := raw.FS_MATRIX())
-                inner = pdfium.PdfMatrix.from_raw(own).multiply(matrix)
-                visit(drawn, raw.FPDFFormObj_CountObjects(drawn), raw.FPDFFormObj_GetObject, inner, depth + 1)
-
-    visit(page.raw, raw.FPDFPage_CountObjects(page.raw), raw.FPDFPage_GetObject, pdfium.PdfMatrix(), 0)
-    return found[raw.FPDF_PAGEOBJ_PATH], found[raw.FPDF_PAGEOBJ_IMAGE]
-
-
-def _rules(paths: Boxes) -> list[Rule]:
-    """From top to bottom. The borders of neighbouring cells make one."""
-    thin = paths[(paths[:, 3] - paths[:, 1] < _THICKEST_RULE) & (paths[:, 2] - paths[:, 0] > 2)]
-    rules: list[Rule] = []
-    for y, left, right in sorted((round((box[1] + box[3]) / 2), box[0], box[2]) for box in thin.tolist()):
-        if rules and rules[-1].y == y and left < rules[-1].right + 0.5:
-            rules[-1] = Rule(y, rules[-1].left, max(right, rules[-1].right))
-        else:
-            rules.append(Rule(y, left, right))
-    return rules
-
-
-def _struck(boxes: Boxes, inked: NDArray[np.bool_], rules: list[Rule]) -> NDArray[np.bool_]:
+def _struck(
+    text_page: Any, boxes: Boxes, inked: NDArray[np.bool_], rules: list[Rule], frame: _Frame
+) -> NDArray[np.bool_]:
     """A line strikes out the characters that it crosses, if it begins and ends with them as no grid does."""
     struck = np.zeros_like(inked)
     left, top, right, bottom = boxes.T
-    middle, height = (left + right) / 2, bottom - top
-    highest, lowest = top + 0.33 * height, top + 0.7 * height
-    for rule in rules[:1000]:
-        crossed = (
-            inked & (highest < rule.y) & (rule.y < lowest) & (rule.left < middle) & (middle < rule.right)
-        )
-        if crossed.any():
-            overhang = max(left[crossed].min() - rule.left, rule.right - right[crossed].max())
-            is_filled = (right - left)[crossed].sum() > 0.4 * (rule.right - rule.left)
-            struck |= crossed & (is_filled and overhang < 0.8 * height[crossed].max())
+    middle, highest = (left + right) / 2, 0.8 * top + 0.2 * bottom
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for rule in rules[:_MOST_MARKS]:
+        is_level = inked & (highest < rule.at) & (rule.at < bottom)
+        if not len(crossed := np.flatnonzero(is_level & (rule.start < middle) & (middle < rule.end))):
+            continue
+        raw.FPDFText_GetCharOrigin(text_page, first := int(crossed[0]), x, y)
+        height = bottom[first] - top[first]
+        is_through = 0.12 < (frame.point(x.value, y.value)[1] - rule.at) / height < 0.55
+        overhang = max(left[crossed].min() - rule.start, rule.end - right[crossed].max())
+        is_filled = (right - left)[crossed].sum() > 0.4 * (rule.end - rule.start)
+        struck[crossed] |= is_through and is_filled and overhang < 0.8 * height
     return struck
 
 
-def _annotations(page: pdfium.PdfPage, *kinds: int) -> Iterator[Any]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
-        annotation = raw.FPDFPage_GetAnnot(page.raw, index)
-        try:
-            is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
-            if raw.FPDFAnnot_GetSubtype(annotation) in kinds and not is_hidden:
-                yield annotation
-        finally:
-            raw.FPDFPage_CloseAnnot(annotation)
-
-
-def _strike_outs(page: pdfium.PdfPage) -> Iterator[tuple[float, ...]]:
-    """The lines that a reviewer drew through words."""
-    quad = raw.FS_QUADPOINTSF()
-    for annotation in _annotations(page, raw.FPDF_ANNOT_STRIKEOUT):
-        for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
-            raw.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
-            xs, y = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1 + quad.y2 + quad.y3 + quad.y4) / 4
-            yield min(xs), y, max(xs), y
-
-
-def _entries(document: pdfium.PdfDocument, page: pdfium.PdfPage, frame: _Frame) -> Iterator[Word]:
-    return iter(())
+def _add_bullets(sheet: Sheet, paths: Boxes) -> None:
+    """Browsers draw them as shapes."""
+    width, height = (paths[:, 2:] - paths[:, :2]).T
+    dots = paths[(width > 2) & (width < 6) & (np.abs(width - height) < 0.5)]
+    for left, top, right, bottom in dots.tolist() if len(dots) < _MOST_MARKS // 10 else ():
+        level = [word for word in sheet.words if word.baseline - word.size < top < bottom < word.baseline + 1]
+        near = [
+            word for word in level if left - word.size < word.right and word.left < right + 1.5 * word.size
+        ]
+        if (word := min(near, key=lambda word: word.left, default=None)) and word.left > right:
+            word.text = f"• {word.text.removeprefix('• ')}"

@@ -18,7 +18,7 @@ FIGURE = re.compile(
     r"(?: ?(?:\[\w{1,3}\]|[*†‡]+))*"
 )
 """A cell's number with its signs and marks, or the dash that stands for none."""
-MARK = re.compile(r"[•◦▪‣●○■□·\ue000-\uf8ff*†‡–—-]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,3}\]")
+MARK = re.compile(r"[•◦▪‣●○■□☐☑☒·\ue000-\uf8ff*†‡–—-]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\[\w{1,3}\]")
 """What opens an item of a list, or a footnote."""
 
 _SIGN = re.compile(rf"\(?[A-Z]{{0,2}}[{_SIGNS}]")
@@ -32,6 +32,8 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 class Span:
     """Words on one baseline, from left to right: a line of a paragraph, or of a table's cell."""
+
+    stands_alone = False
 
     def __init__(self, words: list[Word], notes: frozenset[str] = frozenset()) -> None:
         """`notes` are the marks of the page's footnotes, which tell a mark from an exponent."""
@@ -99,10 +101,13 @@ class Line:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(span.text for span in self.spans)
+        return (
+            "".join(span.text + ("; " if span.words[-1].is_entry else " ") for span in self.spans[:-1])
+            + self.spans[-1].text
+        )
 
 
-def spans_of(words: Sequence[Word]) -> list[Span]:
+def spans_of(words: Sequence[Word], notes: frozenset[str] = frozenset()) -> list[Span]:
     """Only words that were drawn one after the other are joined yet, since columns may stand close."""
     runs: list[list[Word]] = []
     for word in words:
@@ -111,7 +116,7 @@ def spans_of(words: Sequence[Word]) -> list[Span]:
         else:
             runs.append([word])
     spans = [Span(run) for run in runs]
-    notes = frozenset(filter(None, map(_note_mark, side_by_side(spans))))
+    notes = notes or frozenset(filter(None, map(_note_mark, side_by_side(spans))))
     for span in spans:
         span.notes = notes
     return spans
@@ -123,7 +128,7 @@ def side_by_side(spans: Iterable[Span]) -> list[list[Span]]:
     main: Span | None = None
     for span in sorted(spans, key=lambda span: span.baseline):
         larger, smaller = (max(main.size, span.size), min(main.size, span.size)) if main else (0, 0)
-        reach = min((0.6 if smaller < 0.87 * larger else 0.35) * larger, 1.1 * smaller)
+        reach = min((0.65 if smaller < 0.87 * larger else 0.35) * larger, 1.2 * smaller)
         if main and span.baseline - main.baseline < reach:
             rows[-1].append(span)
             main = span if span.size > 1.1 * main.size else main
@@ -133,7 +138,12 @@ def side_by_side(spans: Iterable[Span]) -> list[list[Span]]:
 
 
 def lines_of(spans: Iterable[Span]) -> list[Line]:
-    return [Line(_cells(row)) for row in side_by_side(spans)]
+    lines: list[Line] = []
+    for row in side_by_side(spans):
+        lines += (Line([span]) for span in row if span.stands_alone)
+        if others := [span for span in row if not span.stands_alone]:
+            lines.append(Line(_cells(others)))
+    return lines
 
 
 def body_size(spans: Iterable[Span]) -> float:

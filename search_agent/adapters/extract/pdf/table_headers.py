@@ -87,12 +87,15 @@ def _parted(span: Span, columns: Sequence[Column], is_upper: bool, rules: Sequen
     places = [nearest(columns, Span([word])) for word in span.words]
     cuts = [index for index in range(1, len(places)) if places[index] != places[index - 1]]
     gaps = [span.words[index].left - span.words[index - 1].right for index in cuts]
-    if not cuts or min(gaps) < 0.2 * span.size:
+    if not cuts or min(gaps) < 0.1 * span.size:
         return [span]
     runs = groupby(zip(places, span.words, strict=True), key=lambda pair: pair[0])
     parts = [(columns[place], Span([word for _, word in run], span.notes)) for place, run in runs]
     is_set_apart = min(gaps) > 0.42 * span.size and not span.face.monospaced
-    are_aligned = all(abs(part.right - column.right) < span.size for column, part in parts)
+    are_aligned = all(
+        min(abs(part.right - column.right), abs(part.middle - column.middle)) < 0.8 * span.size
+        for column, part in parts
+    )
     return [part for _, part in parts] if is_set_apart or (are_aligned and not is_upper) else [span]
 
 
@@ -140,10 +143,10 @@ def _is_stacked(span: Span, lower: Span) -> bool:
 def _ruled(span: Span, row: Sequence[Span], columns: Sequence[Column], rules: Sequence[Rule]) -> range:
     """Those that a line beneath it, and beneath no other name, runs over."""
     for rule in rules:
-        if 0 < rule.y - span.baseline < 1.1 * span.size and rule.left < span.middle < rule.right:
-            shared = sum(rule.left < other.middle < rule.right for other in row) > 1
-            under = [index for index, column in enumerate(columns) if rule.left < column.middle < rule.right]
-            is_underlining = rule.right - rule.left < span.right - span.left + 2
+        if 0 < rule.at - span.baseline < 1.1 * span.size and rule.start < span.middle < rule.end:
+            shared = sum(rule.start < other.middle < rule.end for other in row) > 1
+            under = [index for index, column in enumerate(columns) if rule.start < column.middle < rule.end]
+            is_underlining = rule.end - rule.start < span.right - span.left + 2
             if under and under[0] and not shared and not is_underlining:
                 return range(under[0], under[-1] + 1)
     return range(0)

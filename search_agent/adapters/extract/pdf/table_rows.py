@@ -16,6 +16,7 @@ from search_agent.domain.text.patterns import Cue
 from search_agent.domain.text.terms import is_function_word
 
 _TOTAL = Cue("%<tables.total_row>%", re.IGNORECASE)
+_AMOUNT = re.compile(r"\d[,.]\d{3}\b")
 _INDENT = 0.2
 
 
@@ -25,13 +26,11 @@ class Row:
     indent: float
     """Of its label, in units of its type's size."""
     is_bold: bool
+    is_label: bool
+    """Whether it only names the rows beneath it."""
     is_ruled_off: bool = False
     """Whether a line over its figures marks it out, as it does a sum."""
     follows_gap: bool = False
-
-    @property
-    def is_label(self) -> bool:
-        return not any(self.cells[1:])
 
 
 @dataclass
@@ -161,9 +160,9 @@ def is_banner(line: Line, columns: Sequence[Column]) -> bool:
 
 def _is_ruled_off(above: Line, below: Line, column: Column, rules: Sequence[Rule]) -> bool:
     return any(
-        above.baseline < rule.y < below.baseline
-        and rule.left < column.middle
-        and column.right - 0.6 * below.size < rule.right
+        above.baseline < rule.at < below.baseline
+        and rule.start < column.middle
+        and column.right - 0.6 * below.size < rule.end
         for rule in rules
     )
 
@@ -211,4 +210,4 @@ def _row(group: Sequence[_Placed], columns: Sequence[Column], unwrapper: Unwrapp
     ]
     label = next((one.cells[0][0] for one in group if 0 in one.cells), group[0].line.spans[0])
     indent = -1 if is_banner(group[0].line, columns) else (label.left - columns[0].left) / label.size
-    return Row(cells, indent, label.face.bold)
+    return Row(cells, indent, label.face.bold, not any(cells[1:]) and not _AMOUNT.search(cells[0]))

@@ -25,6 +25,8 @@ class PrintedTable:
     notes: list[str]
     header: list[str]
     rows: list[Row]
+    is_header_guessed: bool = False
+    """Whether its header looks like its rows, so that at the top of a page it may be one of them."""
 
 
 def with_tables(
@@ -33,7 +35,7 @@ def with_tables(
     """The tables, and the runs of other lines between them."""
     done = index = 0
     while index < len(lines):
-        if len(lines[index].spans) < 2:
+        if len(lines[index].spans) < 2 or lines[index].spans[0].words[-1].is_entry:
             index += 1
             continue
         end = _end(lines, index)
@@ -77,13 +79,16 @@ def _end(lines: Sequence[Line], first: int) -> int:
                 cells = line.spans[1:] or cells
             if len(found := _values(line)) >= len(values):
                 values = found
-        elif index - end >= _MOST_LINES_BETWEEN_ROWS or _is_prose(line, values or cells):
+        elif index - end >= _MOST_LINES_BETWEEN_ROWS or _is_prose(lines[index : index + 4], values or cells):
             break
     return end
 
 
-def _is_prose(line: Line, cells: Sequence[Span]) -> bool:
-    """A row's label stays clear of the figures, though one that names a group may reach among them."""
+def _is_prose(lines: Sequence[Line], cells: Sequence[Span]) -> bool:
+    """Of the first line. A row's label stays clear of the figures, though a group's may reach among them."""
+    line = lines[0]
+    if line.right > cells[0].left and not any(map(_values, lines)):
+        return True
     if line.right < cells[0].left or line.left > cells[0].left - 4 * line.size:
         return line.text.endswith(".") and len(line.text.split()) > 7
     is_title = (line.face.bold or line.text.endswith(":") or line.text[0] == "(") and len(line.text) < 90
@@ -111,6 +116,10 @@ def _table(
     body = _body_start(lines, first, end, rules)
     full = [line for line in lines[body:end] if len(line.spans) > 1]
     columns = _columns(full, lines[first:body])
+    # Labels may stand a little above or below their figures, and so on lines of their own.
+    labels = [line for line in lines[body:end] if columns and line.right < columns[0].left]
+    if 2 * len(labels) > len(full) and all(line.spans[0].is_figure for line in full):
+        columns.insert(0, Column(min(line.left for line in labels), max(line.right for line in labels)))
     if not _is_table(full, columns, has_header=body > first):
         return None
     start = first
@@ -123,11 +132,12 @@ def _table(
         start = body = body - 1
     while end < len(lines) and _ends_label(lines[end - 1], lines[end], columns):
         end += 1
+    is_guessed = not lines[first].face.bold and not any(map(_values, full))
     notes, header = read_header(lines[start:body], columns, rules)
     return (
         start,
         end,
-        PrintedTable(columns, notes, header, rows_of(lines[body:end], columns, rules, unwrapper)),
+        PrintedTable(columns, notes, header, rows_of(lines[body:end], columns, rules, unwrapper), is_guessed),
     )
 
 
@@ -135,8 +145,10 @@ def _body_start(lines: Sequence[Line], first: int, end: int, rules: Sequence[Rul
     """The header ends at the first figures. In a table of words, other type or a line sets it off."""
     top = lines[first]
     limit = min(end, first + _MOST_HEADER_LINES)
-    valued = [index for index in range(first, end) if _values(lines[index]) and len(lines[index].spans) > 1]
     labelled = [index for index in range(first, end) if len(lines[index].spans) > 1]
+    valued = [index for index in labelled if _values(lines[index])]
+    if len(valued) > 1 and _is_named_by_figures(lines, valued[0], valued[1]):
+        del valued[0]
     if valued and valued[0] < limit and 3 * len(valued) >= len(labelled) - (valued[0] - first):
         body = valued[0]
         # Rows may have words in the place of figures: a header has no label but in its corner.
@@ -153,8 +165,22 @@ def _body_start(lines: Sequence[Line], first: int, end: int, rules: Sequence[Rul
     is_named = all(
         len(span.text) < 40 and not span.is_figure and span.text[-1] not in ".:" for span in top.spans
     )
-    is_ruled = end > first + 1 and any(top.baseline < rule.y < lines[first + 1].baseline for rule in rules)
+    is_ruled = end > first + 1 and any(top.baseline < rule.at < lines[first + 1].baseline for rule in rules)
     return first + (is_named and end > first + 1 and (len(top.spans) > 2 or is_ruled))
+
+
+def _is_named_by_figures(lines: Sequence[Line], first: int, second: int) -> bool:
+    """As models or sizes name columns: the first figures have no label beside them, or are alone in bold."""
+    line, below = lines[first], lines[second]
+    beside = [
+        one
+        for one in lines[max(0, first - 1) : first + 2]
+        if abs(one.baseline - line.baseline) < 0.8 * line.size
+    ]
+    is_bold = all(span.face.bold for span in line.spans) and not any(span.face.bold for span in below.spans)
+    is_plain = not first or (len(lines[first - 1].spans) == 1 and lines[first - 1].left < line.spans[0].right)
+    are_names = all(span.text.isdigit() or not span.is_figure for span in line.spans) and len(line.spans) > 3
+    return min(one.left for one in beside) > below.spans[0].right or (is_bold and is_plain and are_names)
 
 
 def _columns(body: Sequence[Line], head: Sequence[Line]) -> list[Column]:
@@ -172,7 +198,7 @@ def _columns(body: Sequence[Line], head: Sequence[Line]) -> list[Column]:
                 )
         if len(columns) > _MOST_COLUMNS:
             return []
-    if len(columns) < 2:
+    if not columns:
         return []
     columns.sort(key=lambda column: column.left)
     filled = [{nearest(columns, span) for span in line.spans} for line in (*body, *head[-1:])]
@@ -199,7 +225,7 @@ def _is_table(full: Sequence[Line], columns: Sequence[Column], *, has_header: bo
     if 2 * valued >= len(full):
         return astride < 0.3 * len(spans)
     gutters = [right.left - left.right for left, right in pairwise(columns)]
-    return astride < 0.15 * len(spans) and max(gutters) > full[0].size
+    return astride < 0.15 * len(spans) and max(gutters) > 0.85 * full[0].size
 
 
 def _is_header_line(line: Line, below: Line, columns: Sequence[Column], has_header: bool) -> bool:
@@ -220,7 +246,9 @@ def _is_label(head: Sequence[Line], columns: Sequence[Column], rules: Sequence[R
     """Whether the last of these lines is below the header."""
     *above, line = head
     if above and is_banner(line, columns):
-        return any(above[-1].baseline < rule.y < line.baseline for rule in rules) and len(above[-1].spans) > 1
+        return (
+            any(above[-1].baseline < rule.at < line.baseline for rule in rules) and len(above[-1].spans) > 1
+        )
     is_level = above and line.baseline - above[-1].baseline < 0.7 * line.size
     is_left = line.right < columns[1].left or (len(line.spans) == 1 and line.left < columns[0].middle)
     return is_left and not is_level and not _is_corner(line)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -58,6 +59,16 @@ def _write(sequence: deque[Block | _Turn], builder: PageBuilder) -> None:
                 builder.start_page(block.run_on)
             continue
         if isinstance(block, PrintedTable):
+            if (
+                len(block.rows) == 1
+                and not any(block.header)
+                and block.rows[0].is_bold
+                and sequence
+                and sequence[0] == _Turn()
+            ):
+                # A header that the end of a page parted from its rows.
+                header = replace(block, header=block.rows[0].cells, rows=[])
+                block = header if len(sequence) > 1 and _continuation(header, sequence[1]) else block
             for note in block.notes:
                 builder.paragraph(note)
             builder.table(block.header, _rows(block, sequence, builder), lead_in)
@@ -83,7 +94,7 @@ def _lead_in(paragraph: Paragraph) -> str:
     """A sentence such as "Inventories were as follows:" is the caption of a table that has no other."""
     sentence = paragraph.text[-2 * _LONGEST_LEAD_IN :].rpartition(". ")[2]
     is_whole = sentence[:1].isupper() and len(sentence) <= _LONGEST_LEAD_IN
-    return sentence[:-1] if is_whole and sentence.endswith(":") else ""
+    return sentence if paragraph.kind != "code" and is_whole and sentence.endswith(":") else ""
 
 
 def _rows(
@@ -109,7 +120,12 @@ def _continuation(table: PrintedTable, block: Block | _Turn) -> list[Row]:
     """The rows of a table that opens a page with the same header, or with none and the same columns."""
     if not isinstance(block, PrintedTable) or len(block.columns) != len(table.columns):
         return []
-    if any(block.header):
-        return block.rows if block.header == table.header and block.notes in ([], table.notes) else []
+    if block.notes not in ([], table.notes):
+        return []
+    if block.header == table.header and any(block.header):
+        return block.rows
+    if any(block.header) and (not block.is_header_guessed or not table.header):
+        return []
     pairs = zip(table.columns, block.columns, strict=True)
-    return block.rows if all(ours.overlap(its.left, its.right) > -10 for ours, its in pairs) else []
+    rows = [Row(block.header, 0, False, False), *block.rows] if any(block.header) else block.rows
+    return rows if all(ours.overlap(its.left, its.right) > -10 for ours, its in pairs) else []

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import math
 import os
 import sqlite3
 import threading
@@ -43,7 +44,9 @@ class DocsBackend:
         max_chars: int,
         clock: Clock,
         vectors: Vectors | None = None,
+        picture_seconds: float = math.inf,
     ) -> None:
+        self._picture_seconds = picture_seconds
         self._vectors = vectors
         self._roots = resolve_roots(paths)
         self._folder = Path(index_folder)
@@ -129,7 +132,9 @@ class DocsBackend:
     async def _update(self, emit: EventSink, look_up: Callable[[Index], T]) -> T:
         async with self._updating:
             listing = await asyncio.to_thread(list_files, self._roots)
-            update = Update(listing, self._clock(), self._max_chars, emit, threading.Event())
+            update = Update(
+                listing, self._clock(), self._max_chars, emit, threading.Event(), self._picture_seconds
+            )
             try:
                 found = await asyncio.to_thread(self._apply, update, look_up)
             except sqlite3.Error as error:

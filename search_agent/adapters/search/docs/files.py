@@ -20,6 +20,8 @@ class Listing:
     """For each file's path, a value that changes whenever the file does."""
     problems: dict[str, str] = field(default_factory=dict)
     office_files: list[str] = field(default_factory=list)
+    pictures: set[str] = field(default_factory=set)
+    """Those of `stamps` that were not named outright, and so may be mere photographs."""
 
 
 def resolve_roots(paths: Iterable[str | os.PathLike[str]]) -> tuple[Path, ...]:
@@ -97,6 +99,8 @@ class _Walk:
             status = entry.stat()
             if entry.is_file() and (path := self._target(entry) if entry.is_symlink() else entry.path):
                 self.stamps[path] = _stamp(status)
+                if FORMATS_BY_SUFFIX[suffix] == "picture" and Path(path) not in self._roots:
+                    self._listing.pictures.add(path)
         elif suffix in _OFFICE_SUFFIXES:
             self._listing.office_files.append(entry.path)
 

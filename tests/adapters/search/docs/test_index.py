@@ -82,12 +82,12 @@ async def test_a_named_file_is_read_whatever_its_name_and_only_once(folder, open
 async def test_every_run_names_the_files_that_it_cannot_search(folder, open_docs):
     (folder / "locked.pdf").write_bytes(make_pdf([["Secret."]], locked=True))
     (folder / "long.txt").write_text("The quay is long.\n\n" * 20)
-    (folder / "plan.odt").write_bytes(b"PK")
+    (folder / "plan.doc").write_bytes(b"PK")
     warnings = [
         f"Skipped {folder / 'locked.pdf'}: the PDF is protected by a password.",
         f"Only the first 100 characters of {folder / 'long.txt'} are searched; raise EXTRACT_MAX_CHARS for"
         " the rest.",
-        f"Some files are not searched ({folder / 'plan.odt'}); save them as DOCX, XLSX or PDF.",
+        f"Some files are not searched ({folder / 'plan.doc'}); save them as DOCX, XLSX, PPTX, EML or PDF.",
     ]
     assert await prepare(open_docs(max_chars=100)) == (4, warnings)
     assert await prepare(open_docs(max_chars=100)) == (0, warnings)
@@ -116,13 +116,13 @@ async def test_a_file_that_could_not_be_opened_is_tried_again(folder, open_docs,
     ("name", "message"),
     [
         ("missing", "does not exist"),
-        ("photos", "holds no Markdown"),
-        ("scans", "needs OCR"),
+        ("photos", "holds no"),
+        ("scans", "has no text"),
         ("a\0", "be read"),
     ],
 )
 async def test_a_path_with_nothing_to_read_is_invalid(tmp_path, open_docs, name, message):
-    for path, content in {"photos/a.png": b"PNG", "scans/a.pdf": make_pdf([[]])}.items():
+    for path, content in {"photos/a.gif": b"GIF", "scans/a.pdf": make_pdf([[]])}.items():
         (tmp_path / path).parent.mkdir()
         (tmp_path / path).write_bytes(content)
     with pytest.raises(InvalidInput, match=message):

@@ -74,6 +74,7 @@ def test_a_damaged_page_does_not_spoil_the_others():
     page = read(TWO_PAGES.replace(b"[5 0 R", b"[0 0 R"))
     assert page.text == "The last ferry left in 1988."
     assert page_number(page, "The last") == 2
+    assert page.unread == ("page 1: the PDF is damaged there",)
 
 
 @pytest.mark.parametrize(
@@ -82,9 +83,10 @@ def test_a_damaged_page_does_not_spoil_the_others():
         (make_pdf([["Secret."]], locked=True), "password"),
         (make_pdf([]), "damaged"),
         (TWO_PAGES[:300], "damaged"),
-        (make_pdf([[], []]), "OCR"),
+        (make_pdf([[], []]), "has no text"),
+        (make_pdf([[]] * 10_001), "10,001 pages, and the limit is 10,000"),
     ],
-    ids=["locked", "no pages", "cut off", "scan"],
+    ids=["locked", "no pages", "cut off", "blank", "too long"],
 )
 def test_an_unreadable_pdf_says_why(content, reason):
     with pytest.raises(PageUnreadable, match=reason):
@@ -94,3 +96,29 @@ def test_an_unreadable_pdf_says_why(content, reason):
 def test_several_threads_may_read_at_once():
     with ThreadPoolExecutor(4) as threads:
         assert len({page.text for page in threads.map(read, [TWO_PAGES] * 40)}) == 1
+
+
+PROSE = ["Gulls were counted on each of the islands in the spring of every year, and the counts were"] * 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "title"),
+    [
+        (
+            [Text("Gulls of the north", font="Helvetica-Bold"), "", Text("Abstract", 13), *PROSE],
+            "Gulls of the north",
+        ),
+        ([Text("Abstract", 13), *PROSE, "", Text("Method", 13), *PROSE], "download"),
+        (["Draft", Text("Gulls", 20), Text("of the north", 20), "", *PROSE], "Gulls of the north"),
+        (
+            [
+                *(Text("UNITED STATES", 18), Text("SECURITIES AND EXCHANGE COMMISSION", 18), "FORM 10-K"),
+                *("For the fiscal year ended May 31, 2021", "Norland Inc."),
+                "(Exact name of registrant as specified in its charter)",
+            ],
+            "Norland Inc. Form 10-K for the fiscal year ended May 31, 2021",
+        ),
+    ],
+)
+def test_the_title_is_what_the_document_is_called(lines, title):
+    assert read(make_pdf([lines], title="0000123-21-000028")).title == title
