@@ -36,9 +36,14 @@ class Download:
         return b"%PDF-" in self.content[:1024]
 
     @property
+    def is_document(self) -> bool:
+        """A PDF, an office file or a book, most of whose bytes are pictures and fonts."""
+        return self.is_pdf or self.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"))
+
+    @property
     def is_html(self) -> bool:
         stated = self.content_type.lower().startswith(("text/html", "application/xhtml"))
-        return not self.is_pdf and (stated or bool(_HTML_START.match(self.content[:1024])))
+        return not self.is_document and (stated or bool(_HTML_START.match(self.content[:1024])))
 
 
 class Challenged(PageUnreadable):

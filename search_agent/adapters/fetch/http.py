@@ -32,6 +32,7 @@ _CONTACT_RULE = re.compile(rb"user[- ]agent|robot policy", re.IGNORECASE)
 _REFUSALS_TO_STAY_AWAY = 2
 _STAY_AWAY_SECONDS = 600
 # Not application/octet-stream: many a PDF is served as that.
+_ZIPPED = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".epub")
 _NOT_TEXT = (
     "image/",
     "video/",
@@ -52,7 +53,7 @@ _NOT_TEXT = (
 class HttpFetcher:
     """`deadline_seconds` covers robots.txt, every hop and the body, but not our own pacing.
 
-    Only a PDF may be as large as `max_bytes`: parsing HTML takes dozens of times its size in memory.
+    Only a PDF or an office file may reach `max_bytes`: parsing HTML takes dozens of times its size in memory.
     """
 
     def __init__(
@@ -103,7 +104,7 @@ class HttpFetcher:
         except NETWORK_ERRORS as error:
             reason, transient = describe_failure(error)
             raise PageUnreadable(reason, transient=transient) from error
-        if len(download.content) > self.max_text_bytes and not download.is_pdf:
+        if len(download.content) > self.max_text_bytes and not download.is_document:
             raise too_large(self.max_text_bytes)
         return download
 
@@ -159,7 +160,9 @@ class HttpFetcher:
                 retry_after=retry_after_seconds(response.headers),
             )
         media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-        if media_type.startswith(_NOT_TEXT):
+        # A server that goes by the content calls an office file an archive.
+        is_named = media_type == "application/zip" and response.url.path.lower().endswith(_ZIPPED)
+        if media_type.startswith(_NOT_TEXT) and not is_named:
             raise PageUnreadable(f"not a text document ({media_type[:40]})")
         if int(response.headers.get("content-length", 0)) <= self._max_bytes:
             content, whole = await read_body(response, self._max_bytes)

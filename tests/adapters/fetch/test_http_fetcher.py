@@ -19,6 +19,7 @@ from search_agent.ports.errors import FetcherNotReady, PageUnreadable
 from search_agent.testing import page
 from search_agent.testing.server import Reply
 from tests.support.fetching import NOW, PAGE, TEXT, fetch, fetching, redirect, unreadable
+from tests.support.office import make_pptx, shape, slide
 from tests.support.web_search import wikimedia
 
 BYTES = TEXT.encode()
@@ -190,7 +191,12 @@ async def test_a_page_that_announces_200_mb_is_not_read(serve):
     assert not (await unreadable(server.url, "larger than 20 MB")).transient
 
 
-async def test_only_a_pdf_may_pass_the_cap_on_text(serve, monkeypatch):
+async def test_a_large_deck_is_read_though_its_server_calls_it_an_archive(serve):
+    deck = Reply(make_pptx(slide(shape("Fares rose."))), content_type="application/zip")
+    assert (await fetch(f"{serve({'/a.pptx': deck}).url}/a.pptx", max_text_bytes=10)).text == "Fares rose."
+
+
+async def test_only_a_document_may_pass_the_cap_on_text(serve, monkeypatch):
     monkeypatch.setattr(formats, "extract_page", lambda content, url, **_: page(url, content.decode()))
     pdf = b"%PDF-1.7\n" + BYTES
     server = serve({"/text": PAGE, "/pdf": Reply(pdf, content_type="application/octet-stream")})

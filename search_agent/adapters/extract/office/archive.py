@@ -33,11 +33,7 @@ _OPEN_DOCUMENT = b"application/vnd.oasis.opendocument."
 def office_format(content: bytes) -> str | None:
     """Raises `PageUnreadable` for an archive of another kind, or one that cannot be opened."""
     if content.startswith(_COMPOUND_FILE):
-        if "EncryptedPackage".encode("utf-16-le") in content:
-            raise PageUnreadable(LOCKED)
-        if any(name.encode("utf-16-le") in content for name in ("Workbook\0", "Book\0")):
-            return "xls"
-        raise PageUnreadable(OLD_FORMAT if len(content) % 512 == 0 else DAMAGED)
+        return _compound_format(content)
     if not content.startswith(_ZIP):
         return None
     archive = Archive(content)
@@ -56,6 +52,15 @@ def office_format(content: bytes) -> str | None:
     if any(b"<!ENTITY" in archive.opening(name) for name in archive.sizes if name.endswith(".xml")):
         raise PageUnreadable("it defines XML entities, which no office program does")
     return form
+
+
+def _compound_format(content: bytes) -> str:
+    """By the names of its streams. A locked file of today's Office is such a file too."""
+    if "EncryptedPackage".encode("utf-16-le") in content:
+        raise PageUnreadable(LOCKED)
+    if any(name.encode("utf-16-le") in content for name in ("Workbook\0", "Book\0")):
+        return "xls"
+    raise PageUnreadable(OLD_FORMAT if len(content) % 512 == 0 else DAMAGED)
 
 
 class Archive:

@@ -131,7 +131,8 @@ def _table(table: Element) -> str:
     for row in table.iterfind("{*}tr"):
         tag = "th" if not rows and attribute(table.find("{*}tblPr"), "firstRow") in _ON else "td"
         cells = (
-            f'<{tag} colspan="{whole(one.get("gridSpan"))}" rowspan="{whole(one.get("rowSpan"))}">{_text(one)}</{tag}>'
+            f'<{tag} colspan="{whole(one.get("gridSpan"))}" rowspan="{whole(one.get("rowSpan"))}">'
+            f"{_text(one)}</{tag}>"
             for one in row.iterfind("{*}tc")
             if one.get("hMerge") not in _ON and one.get("vMerge") not in _ON
         )

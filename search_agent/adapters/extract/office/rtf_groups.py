@@ -39,10 +39,8 @@ def parse_groups(content: bytes) -> Group:
         position = token.end()
         name, value = (token[1] or token[4] or b"").decode("latin-1"), int(token[2] or 1)
         if token[5] == b"{":
-            if len(groups) > _DEEPEST:
-                raise PageUnreadable(f"its groups are nested more than {_DEEPEST} deep")
-            groups[-1].append(inner := Group())
-            groups, stand_ins, skip = [*groups, inner], [*stand_ins, stand_ins[-1]], 0
+            _open_group(groups)
+            stand_ins, skip = [*stand_ins, stand_ins[-1]], 0
         elif token[5]:
             closed, _, skip = groups.pop(), stand_ins.pop(), 0
             if not groups:
@@ -59,6 +57,13 @@ def parse_groups(content: bytes) -> Group:
             groups[-1].append(chr(value % 65536) if name == "u" else _SIGNS.get(name, word))
             skip = stand_ins[-1] if name == "u" else 0
     raise PageUnreadable(f"it has more than {_MOST_TOKENS:,} pieces of text and formatting; split it")
+
+
+def _open_group(groups: list[Group]) -> None:
+    if len(groups) > _DEEPEST:
+        raise PageUnreadable(f"its groups are nested more than {_DEEPEST} deep")
+    groups[-1].append(inner := Group())
+    groups.append(inner)
 
 
 def _escaped(name: str) -> bytes:
