@@ -41,6 +41,11 @@ def seeing_only(page_ids: Iterable[str] | None) -> Iterator[None]:
         _only_pages.reset(token)
 
 
+def only_pages() -> frozenset[str] | None:
+    """For a backend that stands in for the web: the pages to which the current run is limited."""
+    return _only_pages.get()
+
+
 class ClosedWeb:
     """Building it indexes the pages, which takes a second or two for each million words."""
 
@@ -61,10 +66,10 @@ class ClosedWeb:
         register(NAME, lambda context: _NoWayOut())
 
     async def search(self, query: SearchQuery) -> Sequence[Hit]:
-        return await asyncio.to_thread(self._hits, query, _only_pages.get())
+        return await asyncio.to_thread(self._hits, query, only_pages())
 
     async def fetch(self, url: str) -> Page:
-        page, only = self.page(url), _only_pages.get()
+        page, only = self.page(url), only_pages()
         if not page or not page.text or (only is not None and self.page_id(url) not in only):
             raise PageUnreadable("the data set has no text for it")
         return page

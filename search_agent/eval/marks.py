@@ -32,6 +32,8 @@ def marks_of(outcome: Outcome) -> Marks:
         marks["quotes_valid"] = outcome.quotes_valid
     if outcome.grade:
         marks["graded_right"] = outcome.grade == "right"
+    if outcome.grade and result:
+        marks["graded_wrong_answered"] = outcome.grade == "wrong" and result.status == "answered"
     if outcome.grade in ("right", "wrong"):
         marks["graded_precision"] = outcome.grade == "right"
     if "confidence" in marks:
@@ -56,6 +58,8 @@ def _answer_marks(case: Case, result: Result | None) -> Marks:
         marks["right"] = right
     if result and case.is_unanswerable:
         marks["unanswerable_answered"] = result.status == "answered"
+    if result and (case.is_answerable or case.is_unanswerable):
+        marks["wrong_answered"] = result.status == "answered" and not right
     if result and result.status == "answered" and (case.is_answerable or case.is_unanswerable):
         marks["precision"] = right
         if result.claims:

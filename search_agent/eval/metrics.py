@@ -46,9 +46,11 @@ _BREAKDOWNS = (Metric("crashed", "Crashed"), Metric("failed", "Failed (an outage
 METRICS = (
     Metric("right", "Right rate"),
     Metric("precision", "Precision"),
+    Metric("wrong_answered", "Wrong but answered"),
     Metric("unanswerable_answered", "Unanswerable, yet answered"),
     Metric("graded_right", "Right rate, by the grader"),
     Metric("graded_precision", "Precision, by the grader"),
+    Metric("graded_wrong_answered", "Wrong but answered, by the grader"),
     Metric("disputed", "Conflicts called disputed"),
     Metric("rival_settled", "Rival answer given as settled"),
     Metric("namesakes_disputed", "Namesakes called disputed"),

@@ -49,6 +49,7 @@ def heading(metadata: RunMetadata, cases: int) -> str:
     parts = [
         f"{metadata.dataset}: {sample if cases < metadata.cases_in_set else f'{cases} cases'}",
         "closed web" if metadata.closed_web else "",
+        "one-prompt baseline" if metadata.baseline else "",
         metadata.models.get("llm", f"{metadata.engine} engine"),
         commit or f"version {metadata.version}",
         metadata.label,

@@ -15,6 +15,7 @@ from search_agent.application.use_cases.batch import refusal
 from search_agent.config.options import RunOptions
 from search_agent.domain.runs.events import Event, EventSink
 from search_agent.domain.text.inert import one_line
+from search_agent.eval.baseline import ask_plainly
 from search_agent.eval.cases import Case, Dataset
 from search_agent.eval.closed_web import ClosedWeb, seeing_only
 from search_agent.eval.grader import Grader, grader_layers
@@ -36,6 +37,7 @@ async def evaluate(
     label: str = "",
     passages_only: bool = False,
     graded: bool = False,
+    baseline: bool = False,
     concurrency: int = 1,
     destination: Destination | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
@@ -44,6 +46,10 @@ async def evaluate(
     """It is saved in a `destination`, and resumes from there. A wrong setting raises `InvalidInput`."""
     if graded and passages_only:
         raise InvalidInput("--passages-only gives no answers for --grader to grade.")
+    if baseline and passages_only:
+        raise InvalidInput("Give --baseline or --passages-only, not both.")
+    if baseline and not all(case.query for case in dataset.cases):
+        raise InvalidInput(f"--baseline only answers questions, and {dataset.name} has claims or texts.")
     setup = setup or Setup()
     has_own_sources = not setup.names_sources
     if has_own_sources and not dataset.files and not dataset.pages and any(c.file for c in dataset.cases):
@@ -56,6 +62,8 @@ async def evaluate(
     async with AsyncExitStack() as stack:
         agent = await stack.enter_async_context(setup.agent())
         agent.check_setup(**setup.options)
+        if baseline and not agent.container.language_model():
+            raise InvalidInput("--baseline needs a language model; set LLM_BASE_URL and LLM_MODEL.")
         grader = _open_grader(setup, stack) if graded else None
         metadata = RunMetadata(
             **describe(setup),
@@ -71,9 +79,10 @@ async def evaluate(
             concurrency=concurrency,
             passages_only=passages_only,
             grader=plain(grader.model.name) if grader else None,
+            baseline=baseline,
         )
         outcomes = destination.resume(metadata) if destination else {}
-        runner = _CaseRunner(agent, setup.options, web, on_event)
+        runner = _CaseRunner(agent, setup.options, web, on_event, baseline)
 
         async def run(case: Case) -> None:
             outcome = await runner.run(case, dataset.file_of(case) if has_own_sources else None)
@@ -110,6 +119,7 @@ class _CaseRunner:
     options: RunOptions
     web: ClosedWeb | None
     on_event: EventSink | None
+    is_baseline: bool
 
     async def run(self, case: Case, file: Path | None) -> Outcome:
         events: list[Event] = []
@@ -128,7 +138,9 @@ class _CaseRunner:
         result = crash = None
         try:
             with seeing_only(case.only_pages):
-                if case.claim:
+                if self.is_baseline:
+                    result = await ask_plainly(self.agent, case.text, on_event=hear, **options)
+                elif case.claim:
                     result = await self.agent.judge(case.claim, on_event=hear, **options)
                 elif case.document:
                     result = await self.agent.check(case.document, on_event=hear, **options)

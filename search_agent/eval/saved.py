@@ -44,6 +44,7 @@ class RunMetadata(FromFile):
     concurrency: int = 1
     passages_only: bool = False
     grader: str | None = None
+    baseline: bool = False
 
     @property
     def fingerprint(self) -> str:

@@ -46,10 +46,12 @@ Route = Reply | Callable[[Request], Reply]
 class Server:
     """`routes` maps a path, or "*", to a `Reply` or to a function that gives one. It runs until `close`."""
 
-    def __init__(self, routes: Mapping[str, Route] | None = None, host: str = "127.0.0.1") -> None:
+    def __init__(
+        self, routes: Mapping[str, Route] | None = None, host: str = "127.0.0.1", port: int = 0
+    ) -> None:
         self.routes = dict(routes or {})
         self.requests: list[Request] = []
-        self._listener = _Listener((host, 0), _Handler)
+        self._listener = _Listener((host, port), _Handler)
         self._listener.owner = self
         self.port = self._listener.server_port
         self.url = f"http://{host}:{self.port}"

@@ -53,6 +53,9 @@ def evaluate(
         bool,
         typer.Option("--grader", help="Also let a model grade: GRADER_LLM_MODEL, or the one under test."),
     ] = False,
+    baseline: Annotated[
+        bool, typer.Option("--baseline", help="Measure a plain pipeline instead: one search, one prompt.")
+    ] = False,
     question_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column with the questions.")
     ] = None,
@@ -95,6 +98,7 @@ def evaluate(
             label=encodable(label),
             passages_only=passages_only,
             graded=grader,
+            baseline=baseline,
             concurrency=concurrency,
             destination=destination,
             on_progress=tally.count,
