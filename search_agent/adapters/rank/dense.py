@@ -20,8 +20,7 @@ class DenseRanker:
         await run_detached(lambda: self._embeddings.model(emit))
 
     async def score(self, query: str, texts: Sequence[str], language: str) -> Sequence[float]:
-        # The other lines are keywords for the same claim, which only BM25 gains from.
-        return await run_detached(lambda: self._scores(query.partition("\n")[0], texts)) if texts else []
+        return await run_detached(lambda: self._scores(query, texts)) if texts else []
 
     def _scores(self, question: str, texts: Sequence[str]) -> list[float]:
         model = self._embeddings.model()

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Collection, Sequence
+from operator import add
 
 from search_agent.application.retrieval.claim_research import ClaimResearch
 from search_agent.application.retrieval.dense_scores import DenseScores
@@ -10,6 +11,7 @@ from search_agent.application.runtime.containment import contained
 from search_agent.domain.retrieval.fusion import fuse_scores
 from search_agent.domain.retrieval.search import SITE_OPERATOR
 from search_agent.domain.retrieval.selection import Match, is_literal, is_long, lexical_matches, most_useful
+from search_agent.domain.retrieval.whole_tables import by_table, lent_scores, table_name, table_text
 from search_agent.domain.runs.events import EventSink
 from search_agent.domain.sources.authority import Authority
 from search_agent.domain.sources.passages import Passage
@@ -64,21 +66,30 @@ class PassageChooser:
         """Among passages of one language."""
         language, tuning = passages[0].language, self._tuning
         wordings = _wordings(research, language)
-        query, texts = "\n".join(wordings), [passage.labelled_text for passage in passages]
+        query, texts = "\n".join(wordings), [passage.searched_text for passage in passages]
         scores = await self.scores(query, texts, language)
         pages = {passage.page.url: passage.page for passage in passages}
         kept = max(limit, tuning.lexical_passages)
         found = await asyncio.to_thread(lexical_matches, passages, scores, wordings, kept)
         # On a short web page, the search engine has done the finding.
-        is_worth_it = any(is_long(page, tuning) or not is_web_url(url) for url, page in pages.items())
-        is_worth_it = is_worth_it and not is_literal(found, tuning)
-        if self._dense and is_worth_it and (by_meaning := await self._dense.of(query, texts, language)):
-            scores = fuse_scores(scores, by_meaning)
+        has_long_page = any(is_long(page, tuning) for page in pages.values())
+        by_meaning = None
+        if (has_long_page or not all(map(is_web_url, pages))) and not is_literal(found, tuning):
+            by_meaning = await self._dense.of(wordings[0], texts, language) if self._dense else None
+            scores = fuse_scores(scores, by_meaning) if by_meaning else scores
+            scores = await self._with_tables(query, passages, scores) if has_long_page else scores
             found = await asyncio.to_thread(lexical_matches, passages, scores, wordings, kept)
-        elif language != research.claim.language:
-            # It may answer without sharing a word with the claim.
-            return found
-        return [match for match in found if match.relevance > 0]
+        # Unless its meaning is known, a passage in another language may answer without sharing a word.
+        keeps_all = language != research.claim.language and not by_meaning
+        return [match for match in found if match.relevance > 0 or keeps_all]
+
+    async def _with_tables(self, query: str, passages: Sequence[Passage], own: list[float]) -> list[float]:
+        if len(tables := by_table(passages)) < 2:
+            return own
+        texts = [table_text([passages[at] for at in places]) for places in tables]
+        names = [table_name(passages[places[0]]) for places in tables]
+        by_text, by_name = [await self.scores(query, each, passages[0].language) for each in (texts, names)]
+        return fuse_scores(own, lent_scores(tables, list(map(add, by_text, by_name)), own))
 
     async def scores(self, query: str, texts: Sequence[str], language: str) -> list[float]:
         with contained(self._name, ModelUnavailable, self._secrets):

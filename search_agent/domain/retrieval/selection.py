@@ -82,7 +82,7 @@ def lexical_matches(
     matches = []
     for rank, (passage, score) in enumerate(ranked):
         if rank < limit or passage.place in openings:
-            present = set(terms(passage.labelled_text, passage.language))
+            present = set(terms(passage.searched_text, passage.language))
             matches.append(
                 Match(
                     passage=passage,
@@ -98,7 +98,7 @@ def lexical_matches(
 def is_covered(claim: Claim, passages: Iterable[Passage], share: float) -> bool:
     """Whether one passage holds this share of the claim's words."""
     wanted = terms(claim.gist, claim.language)
-    return any(coverage(wanted, set(terms(one.labelled_text, one.language))) >= share for one in passages)
+    return any(coverage(wanted, set(terms(one.searched_text, one.language))) >= share for one in passages)
 
 
 def is_literal(matches: Iterable[Match], tuning: Tuning) -> bool:

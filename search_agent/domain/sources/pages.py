@@ -120,9 +120,9 @@ class Page(Frozen):
     def row_group_at(self, offset: int) -> str:
         return _heading_at(table.groups, offset) if (table := self.table_at(offset)) else ""
 
-    def context_at(self, offset: int) -> str:
+    def context_at(self, offset: int, *, with_note: bool = True) -> str:
         """The heading, caption, unit note, group of rows and header that a reader would apply here."""
-        heading, note = self.heading_at(offset), self.note_at(offset).text
+        heading, note = self.heading_at(offset), self.note_at(offset).text if with_note else ""
         caption = table.caption if (table := self.table_at(offset)) and table.caption not in heading else ""
         note = "" if note in heading or note in caption else note
         parts = heading, caption, note, self.row_group_at(offset), self.table_header_at(offset)

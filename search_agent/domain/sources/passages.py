@@ -38,8 +38,7 @@ class Quote(Frozen):
     @property
     def label(self) -> str:
         """The title and heading, which name what a passage often only calls "it"."""
-        title, context = self.page.title, self.context
-        return context if title in context else " — ".join(filter(None, (title, context)))
+        return _label(self.page.title, self.context)
 
     @property
     def is_code(self) -> bool:
@@ -99,6 +98,16 @@ class Passage(Quote):
     @property
     def labelled_text(self) -> str:
         return f"{self.label}\n{self.text}".lstrip()
+
+    @property
+    def searched_text(self) -> str:
+        """Like `labelled_text` without the unit note, which is too slow to find for every passage."""
+        label = _label(self.page.title, self.page.context_at(self.start, with_note=False))
+        return f"{label}\n{self.text}".lstrip()
+
+
+def _label(title: str, context: str) -> str:
+    return context if title in context else " — ".join(filter(None, (title, context)))
 
 
 class Cuts(NamedTuple):

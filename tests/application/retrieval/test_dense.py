@@ -9,9 +9,12 @@ import pytest
 
 from search_agent.adapters.encoders.library import ModelLibrary
 from search_agent.domain.retrieval.fusion import fuse_scores
+from search_agent.domain.retrieval.whole_tables import by_table
+from search_agent.domain.sources.pages import Table
+from search_agent.domain.sources.passages import cut_passages
 from search_agent.domain.text.tokens import estimate_tokens
 from tests.support.llm_server import error
-from tests.support.world import WHERE_BORN, finds, script
+from tests.support.world import CURIE, WHERE_BORN, finds, script
 
 NOTES = {
     "lease": "The tenant shall pay 900 pounds monthly in advance.",
@@ -127,6 +130,31 @@ def test_without_the_model_words_still_find_and_the_run_says_so_once(notes, cli)
     assert "words alone" not in cli("ask", WHERE_BORN).err
     ran = cli("index", "--docs", "notes")
     assert (ran.code, "no/such/model" in ran.err) == (4, True)
+
+
+def test_a_table_is_found_by_all_its_rows_and_its_name_and_is_shown_whole(notes, cli):
+    def table(name, *rows):
+        return f"## {name}\n\n| Item | 2022 |\n|---|---|\n" + "".join(f"| {row} |\n" for row in rows)
+
+    stock = [f"Stock of {name} in shed {n} | {70 - n}" for n in range(25) for name in ("rope", "tar")]
+    prose = [
+        f"## Note {n}\n\nIn the yearly account, sales and wages were discussed. " * 2 for n in range(200)
+    ]
+    account = table("Yearly account", "Sales | 410", *stock, "Wages | 95")
+    parts = *prose, table("Boats", "Dinghies | 4", "Yawls | 2"), account
+    Path("report.md").write_text("\n\n".join(parts))
+    _, prompt = ask(
+        cli, "What proportion of sales vanished into wages, judging by the yearly account?", docs="report.md"
+    )
+    assert all(row in prompt for row in ("Sales | 410", *stock, "Wages | 95"))
+    assert "Dinghies" not in prompt
+
+
+@pytest.mark.parametrize(("last_cells", "tables"), [(range(3, 13), 0), (range(13, 3, -1), 1)])
+def test_a_table_of_contents_is_not_ranked_as_a_table(last_cells, tables):
+    text = "\n".join(f"Harbour dues | {cell}" for cell in last_cells)
+    page = CURIE.model_copy(update={"text": text, "tables": (Table(start=0, end=len(text), header=""),)})
+    assert len(by_table(cut_passages(page, 125))) == tables
 
 
 def test_only_a_hard_question_on_a_long_document_gets_a_long_prompt(notes, cli):

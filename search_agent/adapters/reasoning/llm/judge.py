@@ -11,6 +11,7 @@ from search_agent.adapters.system.threads import run_detached
 from search_agent.domain.evidence.findings import Assessment, Finding
 from search_agent.domain.questions.claims import Claim, Question
 from search_agent.domain.retrieval.selection import is_long, telling_sentences
+from search_agent.domain.retrieval.whole_tables import whole_rows
 from search_agent.domain.runs.events import EventSink, PassagesShown, Warned, excerpts
 from search_agent.domain.sources.passages import Passage, join_adjacent
 from search_agent.domain.text.detection import language_name
@@ -43,9 +44,11 @@ class LlmJudge:
             prompt_tokens=(tuning.long_judge_prompt_tokens if is_wide else tuning.judge_prompt_tokens)
             - min(estimate_tokens(question.text), _LONG_QUESTION),
         )
-        whole = self._tuning.whole_passages
+        whole = tuning.whole_passages
+        tables = whole_rows(passages[: tuning.judged_passages]) if is_wide else {}
         sentences = [
-            passage.sentences if rank < whole else telling_sentences(passage, claim.gist)
+            tables.get(rank)
+            or (passage.sentences if rank < whole else telling_sentences(passage, claim.gist))
             for rank, passage in enumerate(passages)
         ]
         message = PassageMessage(sentences, claim.text, question.today, label)

@@ -1,7 +1,7 @@
 """What a model is shown: the request, and passages as numbered sentences, as many as fit."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -18,6 +18,8 @@ _FOOTNOTE_MARK = re.compile(r"\[(\d{1,4})\]")
 _MAX_LABEL_CHARS = 110
 _CONTEXT_CHARS = 300
 _NEARLY_ALL = 0.75
+
+Place = tuple[str, int, int]
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class PassageMessage:
         return self.shown.text + self._closing if self.shown.sentences else ""
 
 
-def numbered(quotes: Iterable[Quote]) -> NumberedPassages:
+def numbered(quotes: Iterable[Quote], contexts: Mapping[Place, str] | None = None) -> NumberedPassages:
+    """`contexts` are those of the quotes, where they are known already."""
     lines: list[str] = []
     sentences: list[Quote] = []
     for on_page in by_page({quote.place: quote for quote in quotes}.values()):
@@ -73,7 +76,7 @@ def numbered(quotes: Iterable[Quote]) -> NumberedPassages:
         lines.append(f"Source: {plain(page.title)[:_MAX_LABEL_CHARS]} ({plain(origin)})")
         context = page.title
         for sentence in sorted(on_page, key=lambda quote: quote.start):
-            previous, context = context, sentence.context
+            previous, context = context, contexts[sentence.place] if contexts else sentence.context
             if context not in ("", previous):
                 lines.append(f"Under: {plain(context)}")
             sentences.append(sentence)
@@ -91,10 +94,11 @@ def _heads(line: Quote, quote: Quote) -> bool:
 def _fitted(passages: Sequence[Sequence[Quote]], tokens: int) -> NumberedPassages:
     """The best passages that fit. In very little room the best is cut, and no shorter one takes its place."""
     shown = list(passages[0]) if passages else []
-    while shown and estimate_tokens(numbered(shown).text) > tokens:
+    contexts = {one.place: one.context for sentences in passages for one in sentences}
+    while shown and estimate_tokens(numbered(shown, contexts).text) > tokens:
         shown.pop()
     for sentences in passages[1:] if shown else ():
-        if estimate_tokens(numbered([*shown, *sentences]).text) <= tokens:
+        if estimate_tokens(numbered([*shown, *sentences], contexts).text) <= tokens:
             shown += sentences
     return numbered(shown)
 

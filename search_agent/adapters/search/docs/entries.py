@@ -113,7 +113,7 @@ def _chunks(page: Page, language: str) -> list[Chunk]:
     """The stretches that are ranked, to find a long page by its best part. None crosses a heading."""
     edges = sorted({0, len(page.text), *(heading.start for heading in page.headings)})
     return [
-        Chunk(start, end, _term_line(page.context_at(start), language), body)
+        Chunk(start, end, _term_line(page.context_at(start, with_note=False), language), body)
         for section in pairwise(edges)
         for start, end in _spans(page.text, *section)
         if (body := _term_line(page.text[start:end], language))

@@ -19,7 +19,7 @@ from search_agent.version import __version__
 DAMAGE = (sqlite3.DatabaseError, ValueError)
 """What the use of a damaged index raises."""
 
-_REVISION = 2
+_REVISION = 3
 """Raise this when the same page would give other chunks or terms."""
 
 # A chunk's rowid holds its file's id and its own offset, so a file's chunks are one range of rows.

@@ -70,7 +70,7 @@ class Vectors:
             for passage in cut_passages(page, self.tuning.passage_tokens) if page else ():
                 if stop.is_set():
                     return
-                keys += key_of(text := passage.labelled_text)
+                keys += key_of(text := passage.searched_text)
                 starts += passage.start.to_bytes(_START_BYTES)
                 vectors += model.embed(text)
                 progress.advance(passage.start)
