@@ -5,15 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from search_agent.application.claims.gatekeeper import Gatekeeper
 from search_agent.application.runtime.run import Run
 from search_agent.domain.answers.answer import Answer
+from search_agent.domain.answers.forms import set_out
 from search_agent.domain.answers.result import Statement
 from search_agent.domain.answers.statements import (
-    Block,
     Brief,
     Draft,
     Manuscript,
     as_answer,
     is_backed_answer,
     is_said_by_its_parts,
+    open_parts,
     own_draft,
     repeats_question,
 )
@@ -29,6 +30,8 @@ from search_agent.domain.text.phrases import phrase
 from search_agent.ports.errors import MODEL_FAULTS
 from search_agent.ports.reasoning import Writer
 
+_ENDINGS = tuple(".?!。？！…")
+
 
 class Composer:
     def __init__(self, question: Question, writer: Writer, gatekeeper: Gatekeeper, run: Run) -> None:
@@ -37,6 +40,22 @@ class Composer:
         self._gatekeeper = gatekeeper
         self._run = run
         self.answer = Answer(question.answer_language)
+
+    def write(self, drafts: Sequence[Draft], *, has_dropped: bool = False, dated: bool = False) -> None:
+        """Add drafts that the gatekeeper has cleared, each in its form."""
+        for statement in set_out(self.answer, drafts, dated=dated):
+            self._emit(statement)
+        # The gap in a list of steps has told of it already.
+        if has_dropped and phrase("left_out", self.answer.language) not in self.answer.text:
+            self.answer.leave_out()
+
+    def name_what_is_open(self, rulings: Sequence[Ruling]) -> None:
+        """`rulings` are all of the question's, since an open claim may repeat the others' answers."""
+        language = self.answer.language
+        for part, ruling in open_parts(rulings, self._question).items():
+            why = ruling.assessment.inability or phrase(ruling.reason, language)
+            named = phrase("not_established", language), part if part.endswith(_ENDINGS) else f"{part}."
+            self.answer.note(*(named if len(rulings) > 1 else ()), why)
 
     async def write_facts(self, plan: Plan, rulings: Sequence[Ruling]) -> None:
         if any(ruling.has_namesakes for ruling in rulings):
@@ -62,22 +81,17 @@ class Composer:
         outputs = [output for ruling in supported for output in queried_in(ruling)]
         if self.answer.short_answer and not (outputs or any(draft.text for draft in drafts)):
             self._lead_with_short_answer(rulings)
-        for draft in drafts:
-            self._state(draft, "factual")
+        self.write(drafts)
         for statement in (one for output in outputs for one in self.answer.state_output(output)):
             self._emit(statement)
-        if has_dropped:
-            self.answer.leave_out()
+        self.write((), has_dropped=has_dropped)
         self._write_the_rest(rulings, await self._reasons_for_no(rulings))
 
     def write_survey(
         self, intent: Intent, ruling: Ruling, drafts: Sequence[Draft], has_dropped: bool
     ) -> None:
         if ruling.verdict == "supported":
-            for draft in drafts:
-                self._state(draft, intent)
-            if has_dropped:
-                self.answer.leave_out()
+            self.write(drafts, has_dropped=has_dropped, dated=intent == "news_digest")
         self._write_the_rest([ruling], {})
 
     async def _reasons_for_no(self, rulings: Sequence[Ruling]) -> dict[str, Draft]:
@@ -146,21 +160,6 @@ class Composer:
             meaning = self.answer.short_answer_meaning
             self._emit(self.answer.state(text, quotes, "paragraph", "supports", meaning=meaning))
 
-    def _state(self, draft: Draft, intent: Intent) -> None:
-        dated = intent == "news_digest"
-        if draft.text:
-            block: Block = "item" if dated else "paragraph"
-            self._emit(
-                self.answer.state(
-                    draft.text, draft.quotes, block, "supports", meaning=draft.meaning, dated=dated
-                )
-            )
-        elif draft.is_whole:
-            for statement in self.answer.whole(draft.quotes):
-                self._emit(statement)
-        else:
-            self._quote(draft.quotes, "supports", dated=dated)
-
     def _write_the_rest(self, rulings: Sequence[Ruling], reasons: Mapping[str, Draft]) -> None:
         language = self.answer.language
         for ruling in rulings:
@@ -176,17 +175,9 @@ class Composer:
                     self._quote(ruling.positions[0].findings[0].quotes, "contradicts")
             elif ruling.verdict == "disputed":
                 self._list(phrase("disputed", language), ruling.positions)
-            elif ruling.is_open and len(rulings) == 1:
-                self.answer.note(ruling.assessment.inability or phrase(ruling.reason, language))
-            elif ruling.is_open:
-                part = self._wording(ruling, rulings)
-                self.answer.note(
-                    phrase("not_established", language),
-                    part,
-                    ruling.assessment.inability or phrase(ruling.reason, language),
-                )
             if ruling.superseded:
                 self._list(phrase("superseded", language), ruling.superseded)
+        self.name_what_is_open(rulings)
 
     def _list(self, opening: str, positions: Sequence[Position], *, dated: bool = True) -> None:
         self.answer.note(opening)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from search_agent.application.claims.meaning import MeaningChecks
 from search_agent.application.runtime.run import Run
+from search_agent.domain.answers.forms import as_its_answer, objections_to_answer, substitute_for
 from search_agent.domain.answers.gate import Objection
 from search_agent.domain.answers.statements import (
     Draft,
     as_proposition,
     not_checked,
     objections_to,
-    stand_in,
     with_earned_citations,
 )
 from search_agent.domain.evidence.meaning import is_doubted
@@ -22,6 +22,8 @@ from search_agent.domain.sources.passages import join_adjacent
 from search_agent.ports.errors import MODEL_FAULTS
 from search_agent.ports.reasoning import Writer
 
+# These are no sentences, so they are checked as answers, and are not rewritten.
+_ANSWERS = ("cell", "yes_or_no")
 _TOLD = {
     "rewritten": "it was rewritten",
     "quoted": "its quote stands in for it",
@@ -52,7 +54,9 @@ class Gatekeeper:
 
     async def _clear(self, draft: Draft, question: Question) -> Draft | None:
         if not draft.text.strip():
-            return Draft(quotes=draft.quotes, is_whole=draft.is_whole)
+            return (
+                None if draft.form == "yes_or_no" else draft.model_copy(update={"text": "", "meaning": None})
+            )
         objections = await self._examined(draft, question)
         if isinstance(objections, Draft):
             return objections
@@ -60,14 +64,14 @@ class Gatekeeper:
         if rewritten := await self._rewritten(draft, objections, question):
             self._record(Gated(faults=faults, outcome="rewritten"))
             return rewritten
-        substitute = stand_in(draft, question)
+        substitute = substitute_for(draft, question)
         self._record(Gated(faults=faults, outcome="quoted" if substitute else "dropped"))
         return substitute
 
     async def _rewritten(
         self, draft: Draft, objections: Sequence[Objection], question: Question
     ) -> Draft | None:
-        if not draft.quotes:
+        if not draft.quotes or draft.form in _ANSWERS:
             return None
         try:
             async with self._run.meter.deadline():
@@ -76,19 +80,21 @@ class Gatekeeper:
             return None
         if not text.strip():
             return None
-        outcome = await self._examined(Draft(text=text, quotes=draft.quotes), question)
+        outcome = await self._examined(draft.model_copy(update={"text": text}), question)
         return outcome if isinstance(outcome, Draft) else None
 
     async def _examined(self, draft: Draft, question: Question) -> Draft | Sequence[Objection]:
         """The draft as it may reach the reader, or why it may not. Values come first."""
-        if objections := objections_to(draft, question):
+        is_answer, cited = draft.form in _ANSWERS, join_adjacent(draft.quotes)
+        if objections := (objections_to_answer if is_answer else objections_to)(draft, question):
             return objections
-        earned, cited = with_earned_citations(draft, question).quotes, join_adjacent(draft.quotes)
+        earned = cited if is_answer else with_earned_citations(draft, question).quotes
+        proposition = as_its_answer(draft, question) if is_answer else as_proposition(draft.text, question)
         # A page that adds no value may yet be needed for the meaning.
         for quotes in [earned] if len(earned) == len(cited) else [earned, cited]:
-            check = await self.meaning.check(as_proposition(draft.text, question), quotes)
+            check = await self.meaning.check(proposition, quotes)
             if not is_doubted(check):
-                return Draft(text=draft.text, quotes=quotes, meaning=check)
+                return draft.model_copy(update={"quotes": quotes, "meaning": check})
         return [Objection(kind="meaning", text=draft.text)]
 
     def _record(self, event: Gated) -> None:

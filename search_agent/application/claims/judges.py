@@ -110,7 +110,8 @@ class Survey:
         brief = Brief(question=question, intent=self._intent, passages=tuple(passages), **self._of_a_report)
         manuscript = await self._writer.write(brief)
         findings = []
-        if manuscript.refutation:
+        # A no is the answer to its question, and no false premise.
+        if manuscript.refutation and not any(one.form == "yes_or_no" for one in manuscript.drafts):
             refutation = Finding(quotes=manuscript.refutation, stance="contradicts", score=_STATEMENT_SCORE)
             findings = await self._refuting(admit(refutation, claim, question), claim)
         if not findings:

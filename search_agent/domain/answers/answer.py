@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from search_agent.domain.answers.citations import Citations
-from search_agent.domain.answers.layout import OPENERS, lines_markdown, table_markdown
+from search_agent.domain.answers.layout import is_one_list, lines_markdown, opener, table_markdown
 from search_agent.domain.answers.result import ClaimResult, ClaimValue, Hearsay, Statement
 from search_agent.domain.answers.statements import Block, backing_of, own_heading
 from search_agent.domain.evidence.findings import Stance
@@ -63,14 +63,15 @@ class Answer:
         """Add a line that claims nothing about the world."""
         self._blocks.append(escape_markdown(" ".join(parts)))
 
-    def item(self, *parts: str) -> None:
+    def item(self, *parts: str, step: int = 0) -> None:
         """Like `note`, in a list."""
-        self._add(OPENERS["item"] + escape_markdown(" ".join(parts)), "item", runs_on=False)
+        self._add((opener("item", step) + escape_markdown(" ".join(parts))).rstrip(), runs_on=False)
 
-    def leave_out(self) -> None:
+    def leave_out(self, *, step: int = 0) -> None:
         """Tell that a statement was dropped, which makes the answer partial."""
         self.has_left_out = True
-        self.note(phrase("left_out", self.language))
+        words = phrase("left_out", self.language)
+        self.item(words, step=step) if step else self.note(words)
 
     def heading(
         self, text: str, level: int, quotes: Sequence[Quote] = (), meaning: MeaningCheck | None = None
@@ -94,13 +95,14 @@ class Answer:
         if first.page.heading_at(first.start) and heading != self._last_heading:
             self._last_heading = heading
             made.append(self.heading(heading[1], _PASSAGE_HEADING_LEVEL, [first]))
-        for quote in quotes:
-            made.append(statement := self.state(quote.text, [quote], "quote", "supports"))
-            is_code = bool(quote.page.stretch_at(quote.start, "code"))
-            if statement and (is_code or "\n" in quote.text):
-                markers = self.citations.markers([quote], "supports")
-                self._blocks[-1] = lines_markdown(quote.text, markers, is_code=is_code)
-        return made
+        return [*made, *map(self.with_lines, quotes)]
+
+    def with_lines(self, quote: Quote) -> Statement | None:
+        statement = self.state(quote.text, [quote], "quote", "supports")
+        if statement and (quote.is_code or "\n" in quote.text):
+            markers = self.citations.markers([quote], "supports")
+            self._blocks[-1] = lines_markdown(quote.text, markers, is_code=quote.is_code)
+        return statement
 
     def without_source(self, text: str) -> None:
         self.unsourced.append(one_line(text))
@@ -152,10 +154,11 @@ class Answer:
         dated: bool = False,
         again: bool = False,
         runs_on: bool = False,
+        step: int = 0,
     ) -> Statement | None:
         """Add a statement, unless it has been made and is not to be shown `again`.
 
-        `dated` adds a byline, and one that `runs_on` continues the paragraph.
+        `dated` adds a byline, one that `runs_on` continues the paragraph, and `step` is its number in a list.
         """
         quotes = tuple(quotes)
         statement = Statement(
@@ -168,12 +171,12 @@ class Answer:
         if (said := (statement.text, block, statement.evidence)) not in self._made:
             self._made.add(said)
             self.statements.append(statement)
-        elif not again:
+        elif not (again or step):
             return None
         byline = f" ({self._byline(quotes[0])})" if dated else ""
         markers = self.citations.markers(quotes, stance)
-        line = f"{OPENERS.get(block, '')}{escape_markdown(text + byline)} {markers}"
-        self._add(line, block, runs_on=runs_on)
+        line = f"{opener(block, step)}{escape_markdown(text + byline)} {markers}"
+        self._add(line, runs_on=runs_on)
         return statement
 
     def state_output(self, output: QueryOutput) -> list[Statement]:
@@ -187,9 +190,8 @@ class Answer:
         self.has_left_out |= bool(outcome.doubts)
         return list(filter(None, made))
 
-    def _add(self, line: str, block: Block, *, runs_on: bool) -> None:
-        is_listed = block == "item" and self._blocks and self._blocks[-1].startswith(OPENERS["item"])
-        if is_listed or runs_on:
+    def _add(self, line: str, *, runs_on: bool) -> None:
+        if runs_on or (self._blocks and is_one_list(self._blocks[-1], line)):
             self._blocks[-1] += f"\n{line}"
         else:
             self._blocks.append(line)

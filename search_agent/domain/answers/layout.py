@@ -23,6 +23,7 @@ _CHART = re.compile(r"!\[(.*)\]\(([\w-]+)\.png\)")
 _UNSOURCED = re.compile(r"\*([^*]+)\* (.*)")
 _BYLINE = re.compile(r" \(.+, [^,()]+\)")
 _CODE = re.compile(r"> (`{3,})\n> (.*)\n> \1\n>( \S+)", re.DOTALL)
+_STEP = re.compile(r"(\d{1,4})\.(?: |$)", re.MULTILINE)
 _LINE_BREAK = "  \n> "
 OPENERS: dict[str, str] = {"item": "- ", "quote": "> "}
 _OPENED_BY: dict[str, Kind] = {OPENERS[kind]: kind for kind in ("item", "quote")}
@@ -65,6 +66,18 @@ class Part(NamedTuple):
     """A chart's id, the label of a block with no source, or the key of a caution's phrase."""
     markdown: str = ""
     """As the result's text has it, with a line for each of `words`."""
+    number: int = 0
+    """An item's, if it is a step."""
+
+
+def opener(kind: str, step: int = 0) -> str:
+    return f"{step}. " if step else OPENERS.get(kind, "")
+
+
+def is_one_list(earlier: str, later: str) -> bool:
+    """Whether two pieces of Markdown are both items, or both steps."""
+    both = earlier, later
+    return all(one.startswith(OPENERS["item"]) for one in both) or all(map(_STEP.match, both))
 
 
 def parts_of(result: Result | Written) -> Iterator[Part]:
@@ -97,8 +110,12 @@ def parts_of(result: Result | Written) -> Iterator[Part]:
             yield part("unsourced", [Words(unescape_markdown(unsourced[2]))], name=unsourced[1])
         elif lines := _quoted_lines(block):
             yield part(lines[1], [words(*lines)])
-        elif kind := _OPENED_BY.get(block[:2]):
-            yield from (part(kind, [words(line[2:], kind)], markdown=line) for line in block.split("\n"))
+        elif kind := "item" if _STEP.match(block) else _OPENED_BY.get(block[:2]):
+            yield from (
+                part(kind, [words(said, kind)], markdown=line, number=number)
+                for line in block.split("\n")
+                for number, said in [_opened(line)]
+            )
         else:
             yield part("paragraph", [words(line, "paragraph") for line in block.split("\n")])
 
@@ -112,6 +129,11 @@ def lines_markdown(text: str, markers: str, *, is_code: bool) -> str:
     # White space that a statement's one line drops must not become a visible sign here.
     plain = (printable(re.sub(r"[^\S\t]", " ", line)) for line in lines)
     return "\n".join(f"> {line}" for line in (fence, *plain, fence, markers))
+
+
+def _opened(line: str) -> tuple[int, str]:
+    """Its number if it is a step, and what follows its opener."""
+    return (int(step[1]), line[step.end() :]) if (step := _STEP.match(line)) else (0, line[2:])
 
 
 def _quoted_lines(block: str) -> tuple[str, Kind] | None:

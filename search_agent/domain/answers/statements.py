@@ -12,7 +12,7 @@ from search_agent.domain.questions.claims import Claim, Intent, Plan, Question
 from search_agent.domain.questions.wording import is_open_question, only_joins, polarity
 from search_agent.domain.sources.passages import Passage, Quote, by_page, join_adjacent
 from search_agent.domain.text.detection import detect_language, is_another_language
-from search_agent.domain.text.inert import one_line
+from search_agent.domain.text.inert import one_line, shortened
 from search_agent.domain.text.languages import record_of
 from search_agent.domain.text.names import name_spans
 from search_agent.domain.text.terms import coverage, terms
@@ -20,9 +20,11 @@ from search_agent.domain.text.values import read_figures
 
 Block = Literal["paragraph", "item", "quote", "heading", "cell"]
 Backing = Literal["quoted", "entailed", "computed", "values_only", "judgement"]
+Form = Literal["prose", "step", "cell", "yes_or_no"]
 
 _UNKNOWN = "und"
 _CONTEXT_CHARS = 1000
+_QUESTION_CHARS = 300
 
 
 class Draft(Frozen):
@@ -34,6 +36,12 @@ class Draft(Frozen):
     """Set by the gate."""
     is_whole: bool = False
     """Its quotes are a paragraph, a list or code, to be shown line by line under their heading."""
+    form: Form = "prose"
+    number: int = 0
+    """A step's, so that one which is dropped leaves its gap. Without one, it is the next."""
+    row: str = ""
+    column: str = ""
+    """A cell's thing, and what it tells of that."""
 
 
 class Brief(Frozen):
@@ -192,8 +200,20 @@ def is_backed_answer(text: str, rulings: Sequence[Ruling], question: Question) -
     return bool(text.strip()) and not objections_to(Draft(text=text, quotes=quotes), question)
 
 
+def open_parts(rulings: Sequence[Ruling], question: Question) -> dict[str, Ruling]:
+    """What stays open, each part once, under its own wording or else under the question's."""
+    still_open = [ruling for ruling in rulings if ruling.is_open]
+    # One that still holds the place of another's answer was never looked into.
+    tried = [ruling for ruling in still_open if not ruling.claim.waits_for(len(rulings) + 1)]
+    parts: dict[str, Ruling] = {}
+    for ruling in tried or still_open:
+        is_named = repeats_question(ruling.claim, question, rulings)
+        parts.setdefault(ruling.claim.text if is_named else shortened(question.text, _QUESTION_CHARS), ruling)
+    return parts
+
+
 def repeats_question(claim: Claim, question: Question, rulings: Sequence[Ruling]) -> bool:
     """Whether a planner's claim brings no value of its own, so that an answer may name it as open."""
-    known = " ".join([question.text, *(ruling.value for ruling in rulings)])
+    known = " ".join([question.text, *(value for ruling in rulings for value in ruling.values)])
     asked = Ground(quote=known, title="", context="", published=None, language=question.language)
     return "{" not in claim.text and not objections(claim.text, claim.language, [asked], question.periods)

@@ -29,7 +29,7 @@ def objections_in(
     gate = _Gate(result, quotes, periods)
     for number, statement in enumerate(result.statements, 1):
         if statement.block != "quote":
-            judge = gate.on_label if statement.block == "heading" else gate.on_answer
+            judge = {"heading": gate.on_label, "cell": gate.on_value}.get(statement.block, gate.on_answer)
             yield from ((f"statement {number}", one) for one in judge(statement.text, statement.evidence))
     yield from _beside_statements(result, gate)
     for number, claim in enumerate(result.claims, 1):
@@ -47,6 +47,8 @@ def _beside_statements(result: Result, gate: "_Gate") -> Iterator[tuple[str, Obj
     labels += (
         one for table in result.tables for one in (table.row_label, *(c.measure for c in table.columns))
     )
+    if result.task == "ask" and result.intent != "analysis":
+        labels += (row.label for table in result.tables for row in table.rows)
     for label in dict.fromkeys(one for one in labels if one and one not in fixed):
         yield from (("a heading or label", one) for one in gate.on_any_label(label))
     for text in result.unsourced:

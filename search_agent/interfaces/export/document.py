@@ -38,6 +38,8 @@ class DocumentBlock(NamedTuple):
     anchor: str = ""
     """The marker that leads here, without its brackets."""
     link: str = ""
+    number: int = 0
+    """An item's, if it is a step."""
 
     @property
     def text(self) -> str:
@@ -55,9 +57,13 @@ def blocks_of(result: Result) -> Iterator[DocumentBlock]:
     for part in shown_parts(result):
         if part.kind == "chart":
             yield DocumentBlock("image", part.words, image=images[f"{part.name}.png"])
+        elif part.kind == "code":
+            # Its markers stand apart, or they would be copied with it.
+            yield _code(part.words[0].text)
+            yield DocumentBlock("small", [part.words[0]._replace(text="")])
         else:
             label = part.name if part.kind == "unsourced" else ""
-            yield DocumentBlock(part.kind, part.words, part.level, part.rows, label=label)
+            yield DocumentBlock(part.kind, part.words, part.level, part.rows, label=label, number=part.number)
     if result.detail:
         yield _said("small", result.detail)
     yield from _computations(result, images)
@@ -103,7 +109,7 @@ def _sources(result: Result) -> Iterator[DocumentBlock]:
 
 
 def _code(text: str) -> DocumentBlock:
-    return DocumentBlock("code", [Words(printable(text.expandtabs(4).strip("\n")))])
+    return DocumentBlock("code", [Words(printable(text.strip("\n")))])
 
 
 def _said(kind: Kind, text: str, **fields: Any) -> DocumentBlock:

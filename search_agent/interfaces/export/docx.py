@@ -40,7 +40,8 @@ def to_docx(result: Result) -> bytes:
         elif block.kind == "heading":
             document.add_heading(_NOT_XML.sub("", block.text), block.level - 1)
         else:
-            _paragraph(document.add_paragraph(style=_STYLES.get(block.kind)), block, number)
+            style = "List Number" if block.number else _STYLES.get(block.kind)
+            _paragraph(document.add_paragraph(style=style), block, number)
     document.save(content := io.BytesIO())
     return content.getvalue()
 

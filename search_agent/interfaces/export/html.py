@@ -42,9 +42,9 @@ class _Page:
         self._cards: dict[tuple[tuple[Evidence, ...], str], str] = {}
 
     def body(self) -> Iterator[str]:
-        for is_item, blocks in groupby(blocks_of(self._result), lambda block: block.kind == "item"):
+        for tag, blocks in groupby(blocks_of(self._result), _list_tag):
             markup = "\n".join(map(self._block, blocks))
-            yield f"<ul>\n{markup}\n</ul>" if is_item else markup
+            yield f"<{tag}>\n{markup}\n</{tag}>" if tag else markup
 
     def cards(self) -> Iterator[str]:
         sources, language = {one.id: one for one in self._result.sources}, self._result.language
@@ -85,7 +85,8 @@ class _Page:
         tag = f"h{block.level}" if block.kind == "heading" else _TAGS.get(block.kind, "p")
         label = f"<b>{escape(block.label)}</b> " if block.label else ""
         style = "small last" if block.kind == "small" and block.level else block.kind
-        return f'<{tag} class="{style}">{label}{words}</{tag}>'
+        number = f' value="{block.number}"' if block.number else ""
+        return f'<{tag} class="{style}"{number}>{label}{words}</{tag}>'
 
     def _cell(self, words: Words) -> str:
         return f"<td{' class=figure' if _FIGURE.match(words.text) else ''}>{self._words([words])}</td>"
@@ -101,6 +102,10 @@ class _Page:
                 name = self._cards.setdefault((evidence, backing), f"quote-{len(self._cards) + 1}")
                 hint = escape(one_line(" … ".join(one.quote for one in evidence)))
                 yield f'<button popovertarget="{name}" title="{hint}">[{marker}]</button>'
+
+
+def _list_tag(block: DocumentBlock) -> str:
+    return "ol" if block.number else "ul" if block.kind == "item" else ""
 
 
 def _text(words: Words) -> str:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
-from search_agent.domain.answers.layout import OPENERS, Part, lines_markdown, rows_markdown, words_markdown
+from search_agent.domain.answers.layout import (
+    Part,
+    is_one_list,
+    lines_markdown,
+    opener,
+    rows_markdown,
+    words_markdown,
+)
 from search_agent.domain.answers.result import Result
 from search_agent.domain.runs.events import Written
 from search_agent.domain.sources.urls import safe_link
@@ -56,10 +63,10 @@ def piece_of_message(written: Written, *, is_cautioned: bool = False) -> str:
 
 
 def _text_of(result: Result | Written, is_cautioned: bool = False) -> str:
-    text, earlier = [], None
+    text, earlier = [], ""
     for part in shown_parts(result, is_cautioned=is_cautioned):
-        text += ["\n" if earlier == part.kind == "item" else "\n\n", _markdown_of(part)]
-        earlier = part.kind
+        text += ["\n" if is_one_list(earlier, part.markdown) else "\n\n", _markdown_of(part)]
+        earlier = part.markdown
     return "".join(text[1:])
 
 
@@ -69,7 +76,7 @@ def _markdown_of(part: Part) -> str:
         return part.markdown
     if part.kind == "table":
         return rows_markdown(part.rows)
-    return OPENERS.get(part.kind, "") + "\n".join(map(words_markdown, part.words))
+    return opener(part.kind, part.number) + "\n".join(map(words_markdown, part.words))
 
 
 def _with_images(text: str, address_of: Address) -> str:

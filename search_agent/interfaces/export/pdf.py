@@ -64,7 +64,8 @@ def to_pdf(result: Result) -> bytes:
         elif block.kind == "code":
             pdf.set_font("Courier" if block.text.isascii() else "text", size=_POINTS["code"])
             pdf.set_fill_color(_WASH)
-            pdf.multi_cell(0, 4, block.text, align="L", fill=True, padding=2, new_x="LMARGIN", new_y="NEXT")
+            code = block.text.expandtabs(4)
+            pdf.multi_cell(0, 4, code, align="L", fill=True, padding=2, new_x="LMARGIN", new_y="NEXT")
             pdf.ln(2)
         else:
             _paragraph(pdf, block, anchors)
@@ -89,11 +90,12 @@ def _paragraph(pdf: FPDF, block: DocumentBlock, anchors: dict[str, int]) -> None
     if block.anchor:
         pdf.set_link(anchors[block.anchor], y=pdf.y, page=pdf.page)
     pdf.set_font("text", style, points)
-    is_item, indent = block.kind == "item", _INDENTS.get(block.kind, 0)
+    bullet = f"{block.number}." if block.number else "•" if block.kind == "item" else ""
+    indent = _INDENTS.get(block.kind, 0)
     # Only in a column does a line break between words, and not within the first word of each piece.
     with (
         pdf.text_columns(line_height=_LINE_HEIGHT, skip_leading_spaces=True) as column,
-        column.paragraph(indent=indent, bullet_string="•" if is_item else "") as paragraph,
+        column.paragraph(indent=indent, bullet_string=bullet) as paragraph,
     ):
         with pdf.use_font_face(FontFace(emphasis="B")):
             paragraph.write(f"{block.label} " if block.label else "")

@@ -45,6 +45,7 @@ class TextBlock(BaseModel):
     name: str = Field(
         "", description="A chart's id, a caution's kind, or the label of a block with no source."
     )
+    number: int = Field(0, description="An item's, if it is a step.")
     is_gap: bool = Field(False, description="Whether it tells what could not be established.")
 
 
@@ -114,7 +115,9 @@ def _blocks(result: Result | Written) -> Iterator[TextBlock]:
             _take_side(dispute.rows, part, source_of)
             continue
         spans, rows = list(map(_span, part.words)), [list(map(_span, row)) for row in part.rows]
-        block = TextBlock(kind=part.kind, spans=spans, level=part.level, rows=rows, name=part.name)
+        block = TextBlock(
+            kind=part.kind, spans=spans, level=part.level, rows=rows, name=part.name, number=part.number
+        )
         note = spans[0].text if part.kind == "paragraph" and not spans[0].backing else ""
         if part.kind == "heading":
             is_under_gaps = spans[0].text == phrase("open_questions", language)

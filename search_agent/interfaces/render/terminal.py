@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from search_agent.domain.answers.layout import OPENERS, Part, Place, Words
+from search_agent.domain.answers.layout import OPENERS, Part, Place, Words, opener
 from search_agent.domain.answers.result import ClaimResult, Result
 from search_agent.domain.checking.report import notes_on
 from search_agent.domain.evidence.verdicts import Verdict
@@ -97,8 +97,8 @@ def _answer(result: Result) -> Iterator[TextLine]:
         else:
             yield from _column_names(part, result) if part.kind == "quote" else ()
             style = _STYLES.get(part.kind, plain) if result.statements else plain
-            opener = OPENERS.get(part.kind, "")
-            yield TextLine(opener + text, style, spans=tuple(_set_apart(part.words, len(opener))))
+            mark = opener(part.kind, part.number)
+            yield TextLine((mark + text).rstrip(), style, spans=tuple(_set_apart(part.words, len(mark))))
 
 
 def _set_apart(said: Sequence[Words], start: int) -> Iterator[tuple[int, int, str]]:

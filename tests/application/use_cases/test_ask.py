@@ -155,7 +155,7 @@ async def test_an_open_claim_with_the_planners_own_values_is_not_repeated():
         "Where was Marie Curie born?"
     )
     assert result.status == "partial"
-    assert "Tesla" not in result.text and "a part of the question" in result.text
+    assert "Tesla" not in result.text and f"Not established: {WHERE_BORN}" in result.text
 
 
 async def test_claims_that_the_writer_leaves_out_are_still_answered():

@@ -154,9 +154,27 @@ class StatementReply(LenientReply):
     sentences: Numbers = []
 
 
+class CellReply(LenientReply):
+    row: Text = ""
+    column: Text = ""
+    text: Text = ""
+    sentences: Numbers = []
+
+
 class ComposeReply(LenientReply):
     short_answer: Text = ""
     statements: Annotated[list[StatementReply], objects("text")]
+    steps: Annotated[list[StatementReply], objects("text")] = []
+    cells: Annotated[list[CellReply], objects("text")] = []
+
+
+class SynthesisReply(LenientReply):
+    yes_or_no: Text = ""
+    statements: Annotated[list[StatementReply], objects("text")]
+    steps: Annotated[list[StatementReply], objects("text")] = []
+    cells: Annotated[list[CellReply], objects("text")] = []
+    false_premise: Numbers = []
+    missing_dimensions: Texts = []
 
 
 class SurveyReply(LenientReply):

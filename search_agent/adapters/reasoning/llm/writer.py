@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from search_agent.adapters.reasoning.embedded.grammar import is_polar
 from search_agent.adapters.reasoning.llm.asker import Asker, Step, whole
 from search_agent.adapters.reasoning.llm.messages import (
     NumberedPassages,
@@ -15,15 +16,22 @@ from search_agent.adapters.reasoning.llm.schemas import (
     SectionReply,
     StatementReply,
     SurveyReply,
+    SynthesisReply,
 )
 from search_agent.domain.answers.gate import Objection
 from search_agent.domain.answers.statements import Brief, Draft, Manuscript
 from search_agent.domain.questions.claims import Question
+from search_agent.domain.questions.wording import is_open_question, polarity
 from search_agent.domain.runs.events import EventSink, Warned
 from search_agent.domain.text.detection import language_name
 from search_agent.domain.tuning import Tuning
 
 _REQUEST_CHARS = 500
+_QUESTION_ENDINGS = ("?", "？", "吗", "か", "か。")
+_REPLIES: dict[str, type[SurveyReply | SynthesisReply]] = {
+    "section": SectionReply,
+    "synthesis": SynthesisReply,
+}
 
 
 class LlmWriter:
@@ -67,15 +75,15 @@ class LlmWriter:
         facts = "\n".join(f"- {ruling.claim.text} {ruling.value}" for ruling in brief.rulings)
         message = f"{shown.text}\n\nVerified facts:\n{facts}\n\nQuestion: {brief.question.text}"
         reply = await self._asker.ask(step, whole(message))
-        return Manuscript(drafts=self._drafts(reply.statements, shown), short_answer=reply.short_answer)
+        return Manuscript(drafts=self._in_forms(reply, shown), short_answer=reply.short_answer)
 
     async def _survey(self, brief: Brief) -> Manuscript:
         language = language_name(brief.question.answer_language)
         name = "section" if brief.request else brief.intent
-        step: Step[SurveyReply] = Step(
+        step: Step[SurveyReply | SynthesisReply] = Step(
             name=name,
             system=self._asker.prompts(name, language=language, count=brief.statements),
-            reply=SectionReply if brief.request else SurveyReply,
+            reply=_REPLIES.get(name, SurveyReply),
             max_tokens=self._tuning.rag_analysis_max_tokens,
             prompt_tokens=self._tuning.synthesis_prompt_tokens,
         )
@@ -83,7 +91,11 @@ class LlmWriter:
         label = f"Request: {plain(brief.request)[:_REQUEST_CHARS]}\nQuestion" if brief.request else "Question"
         message = PassageMessage(passages, brief.question.text, brief.question.today, label)
         reply = await self._asker.ask(step, message)
-        drafts = self._drafts(reply.statements, message.shown, brief.statements)
+        if isinstance(reply, SynthesisReply):
+            drafts = self._in_forms(reply, message.shown)
+            drafts = (*_yes_or_no(reply.yes_or_no, drafts, brief.question), *drafts)
+        else:
+            drafts = self._drafts(reply.statements, message.shown, brief.statements)
         if brief.request:
             # A small model often cites nothing. Then the sentence that it meant stands, not its words.
             drafts = tuple(
@@ -102,6 +114,9 @@ class LlmWriter:
             missing_dimensions=tuple(reply.missing_dimensions),
         )
 
+    def _in_forms(self, reply: ComposeReply | SynthesisReply, shown: NumberedPassages) -> tuple[Draft, ...]:
+        return drafts_in_forms(reply, shown, self._tuning.max_statements, self._emit)
+
     def _drafts(
         self, statements: Sequence[StatementReply], shown: NumberedPassages, wanted: int | None = None
     ) -> tuple[Draft, ...]:
@@ -109,6 +124,40 @@ class LlmWriter:
             Draft(text=said.text, quotes=shown.cited(said.sentences)) for said in statements if said.text
         ]
         return within_limit(drafts, wanted or self._tuning.max_statements, self._emit)
+
+
+def drafts_in_forms(
+    reply: ComposeReply | SynthesisReply, shown: NumberedPassages, limit: int, emit: EventSink
+) -> tuple[Draft, ...]:
+    """Its statements, then its steps, then its cells. Without text, an entry may only point at code."""
+
+    def drafts(entries: Sequence[StatementReply]) -> list[Draft]:
+        every = (Draft(text=one.text, quotes=shown.cited(one.sentences)) for one in entries)
+        return [one for one in every if one.text or any(quote.is_code for quote in one.quotes)]
+
+    steps, number = drafts(reply.steps), 0
+    is_a_list = sum(bool(one.text) for one in steps) > 1
+    for at, step in enumerate(steps):
+        if step.text and is_a_list:
+            number += 1
+            # Half of a procedure is of no use. Its quotes cost no rewrite, so they finish a long one.
+            text = step.text if number <= limit else ""
+            steps[at] = Draft(text=text, quotes=step.quotes, form="step", number=number)
+    cells = (
+        Draft(text=one.text, quotes=shown.cited(one.sentences), form="cell", row=one.row, column=one.column)
+        for one in reply.cells
+        if one.text
+    )
+    return (*within_limit(drafts(reply.statements), limit, emit), *steps, *cells)
+
+
+def _yes_or_no(word: str, drafts: Sequence[Draft], question: Question) -> list[Draft]:
+    """It rests on its reason, which comes first. A small model gives one where none was asked for."""
+    text = question.text
+    is_asked = is_polar(text) or (text.endswith(_QUESTION_ENDINGS) and not is_open_question(text))
+    if not (drafts and is_asked) or polarity(word) is None:
+        return []
+    return [Draft(text=word, quotes=drafts[0].quotes, form="yes_or_no")]
 
 
 def within_limit(drafts: Sequence[Draft], limit: int, emit: EventSink) -> tuple[Draft, ...]:

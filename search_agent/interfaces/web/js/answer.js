@@ -17,11 +17,12 @@ export function blocksOf(layout, citations, result) {
     else if (!parent) nodes.push(el("div.gap", {}, icon("open"), (parent = el("div"))));
     const last = parent ? parent.lastChild : nodes.at(-1);
     const add = (node) => (parent ? parent.append(node) : nodes.push(node));
+    const list = block.number ? "ol" : "ul";
     if (block.kind === "table") add(table(block, citations, tables.shift()));
     else if (block.kind === "chart") add(picture(result && citations.runId, `${block.name}.png`, block.spans[0].text));
     else if (block.kind !== "item") add(prose(block, citations));
-    else if (last?.tagName === "UL") last.append(prose(block, citations));
-    else add(el("ul", {}, prose(block, citations)));
+    else if (last?.localName === list) last.append(prose(block, citations));
+    else add(el(list, {}, prose(block, citations)));
   }
   return nodes;
 }
@@ -47,9 +48,9 @@ function prose(block, citations) {
     case "quote":
       return citations.quote(block.spans[0]);
     case "code":
-      return el("pre", {}, citations.cited("span", block.spans[0]));
+      return el("div.code", {}, el("pre", {}, block.spans[0].text), citations.cited("span", block.spans[0], {}, ""));
     case "item":
-      return el("li", {}, spans());
+      return el("li", { value: block.number > 0 && block.number }, spans());
     case "unsourced":
       return el("p.unsourced", {}, el("b", {}, block.name), " ", spans());
     case "caution":
