@@ -1,7 +1,6 @@
 """An EPUB book: its parts in reading order, each under the name that its table of contents gives it."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
 from urllib.parse import unquote
@@ -21,6 +20,7 @@ Contents = dict[str, dict[str, str]]
 """The titles of chapters, by their part and by the id at which they begin, which may be empty."""
 
 _EMPTY_ELEMENT = re.compile(r"<([\w:]+)([^<>]*)/>")
+_FEWEST_CHAPTERS = 5
 _CHAPTER_SIGN = "\ue000"
 
 
@@ -75,11 +75,17 @@ def _contents(archive: Archive, parts: list[str]) -> Contents:
     return contents
 
 
-def _entries(root: HtmlElement) -> Iterator[tuple[str, str]]:
-    for link in root.xpath("(//nav)[1]//a[@href]"):
-        yield link.get("href"), link.text_content()
+def _entries(root: HtmlElement) -> list[tuple[str, str]]:
+    """The address and the title of each chapter. Deeper entries are its sections, unless they open a part."""
+    found = [(link, link.get("href"), link.text_content()) for link in root.xpath("(//nav)[1]//a[@href]")]
     for point in root.iter("navpoint"):
-        yield point.xpath("string(content/@src)"), point.xpath("string(navlabel)")
+        found.append((point, point.xpath("string(content/@src)"), point.xpath("string(navlabel)")))
+    depths = [len(list(element.iterancestors())) for element, _, _ in found]
+    deepest = max(sorted(depths)[:_FEWEST_CHAPTERS], default=0)
+    pairs = zip(found, depths, strict=True)
+    return [
+        (address, title) for (_, address, title), depth in pairs if depth <= deepest or "#" not in address
+    ]
 
 
 def _write_part(root: HtmlElement, titles: dict[str, str], builder: PageBuilder, *, is_listed: bool) -> None:

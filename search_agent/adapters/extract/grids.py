@@ -121,9 +121,11 @@ def _spread(head: Sequence[Row]) -> list[Cells]:
     spread: list[Cells] = []
     for row in head[:-1]:
         is_spanning = len(set(filled(row[1:]))) < _width(head) - 1
+        # The first column has a name of its own, unless another stands under it.
+        first = 0 if row.is_merged and head[-1][0] not in ("", row[0]) else 1
         names: list[str] = []
         for index in range(_width(head)):
-            is_inside = index > 1 and all(upper[index] == upper[index - 1] for upper in spread)
+            is_inside = index > first and all(upper[index] == upper[index - 1] for upper in spread)
             name = row[index] if index < len(row) else ""
             names.append(name or (names[-1] if is_spanning and is_inside else ""))
         spread.append(names)

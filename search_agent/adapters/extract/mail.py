@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from email import message_from_bytes, policy
-from email.message import EmailMessage, Message
+from email.message import EmailMessage
 from email.utils import getaddresses, parsedate_to_datetime
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -83,7 +83,7 @@ def _write_message(
     headers = {
         name: text for name in ("Subject", "From", "To", "Cc", "Date") if (text := _header(message, name))
     }
-    if not headers:
+    if not headers and "Content-Type" not in message:
         raise PageUnreadable("it is no mail: it has no sender, subject or date")
     sent: datetime | None = None
     with suppress(ValueError, OverflowError):
@@ -146,10 +146,11 @@ def _leaves(part: Any) -> Iterator[EmailMessage]:
 def _attachment(part: Any, name: str, read_attached: ReadAttached) -> Page:
     if part.get_content_type() in _ENCRYPTED:
         raise PageUnreadable("it is encrypted")
-    if part.get_content_maintype() == "message" and part.is_multipart():
-        inner: Message = part.get_payload(0)
-        content = inner.as_bytes(policy=policy.default.clone(refold_source="none"))
-        return read_attached(content, name, "message/rfc822")
+    if part.is_multipart():
+        # Besides a message, it may be the report that one was not delivered.
+        as_it_came = policy.default.clone(refold_source="none")
+        content = b"".join(inner.as_bytes(policy=as_it_came) for inner in part.get_payload())
+        return read_attached(content, name, part.get_content_type())
     return read_attached(part.get_payload(decode=True) or b"", name, str(part.get("Content-Type", "")))
 
 

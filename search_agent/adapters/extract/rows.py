@@ -106,13 +106,15 @@ def _group_rows(rows: Sequence[Row], gaps: set[int]) -> set[int]:
     if marked := set(filter(is_set_off, heading)):
         # No gap sets the first one off.
         return marked | ({0} & set(heading) if marked & gaps else set())
-    plain = [index for index in heading if rows[index][0]]
-    return set(plain) if len(plain) > 1 and plain[0] == 0 and _part_evenly(rows, plain) else set()
+    column = rows[heading[0]].index(_label(rows[heading[0]]))
+    plain = [index for index in heading if any(rows[index][column : column + 1])]
+    labels = ["".join(row[column : column + 1]) for row in rows]
+    return set(plain) if len(plain) > 1 and plain[0] == 0 and _part_evenly(labels, plain) else set()
 
 
-def _part_evenly(rows: Sequence[Row], heads: Sequence[int]) -> bool:
+def _part_evenly(labels: Sequence[str], heads: Sequence[int]) -> bool:
     """With no formatting to go by: whether each has several rows under it, or labels return under them."""
-    groups = [{_label(row) for row in rows[start + 1 : end]} for start, end in pairwise([*heads, len(rows)])]
+    groups = [set(labels[start + 1 : end]) for start, end in pairwise([*heads, len(labels)])]
     return min(map(len, groups)) > 1 or sum(map(len, groups)) > len(set().union(*groups))
 
 

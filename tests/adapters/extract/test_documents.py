@@ -191,6 +191,12 @@ def test_a_book_has_its_chapters_in_reading_order(outer, entry):
     assert page.unread == ("its part b/text/lost x.xhtml: it is damaged or cut off",)
 
 
+def with_sectors_in_a_circle(content):
+    """Each entry of its table of sectors leads to the first sector."""
+    table = 512 * (1 + int.from_bytes(content[76:80], "little"))
+    return content[:table] + bytes(512) + content[table + 512 :]
+
+
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 BOMB = f'<!DOCTYPE x [<!ENTITY e0 "ha">{ENTITIES}]><x>&e9;</x>'
 ODT = {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": "<x/>"}
@@ -204,6 +210,7 @@ LOCK = '<x><CipherReference URI="b/text/one%20x.xhtml"/></x>'
         ("a.epub", book("", **{"META-INF/encryption.xml": LOCK}), "DRM"),
         ("a.odt", make_zip(ODT | {"content.xml": "<x"}), "damaged"),
         ("a.xls", (SAVED / "prices.xls").read_bytes()[:3000], "damaged"),
+        ("a.xls", with_sectors_in_a_circle((SAVED / "prices.xls").read_bytes()), "damaged"),
         ("a.rtf", rb"{\rtf1 Cut {\b off", "damaged"),
         ("a.pptx", b"Just text.", "not the PPTX file"),
         ("a.rtf", rb"{\rtf1" + b"{" * 5000, "nested more than 100 deep"),

@@ -170,6 +170,11 @@ def test_a_row_that_merely_lacks_values_names_no_group(rows, groups):
     assert found == groups
 
 
+def test_the_names_of_groups_may_stand_in_another_column():
+    page = read("Toll,Kind\n,Ferry\n30,Car\n,Bridge\n12,Car", "a.csv")
+    assert context(page, "12") == "Bridge — Toll | Kind"
+
+
 def test_a_sheet_sets_its_groups_off_by_merging_or_by_bold_type():
     def adjust(book):
         book["Tolls"].merge_cells("A2:B2")

@@ -8,8 +8,8 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
+import olefile
 import xlrd
-from xlrd.compdoc import CompDocError
 
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.metadata import Metadata
@@ -18,6 +18,10 @@ from search_agent.adapters.extract.office.flow import Look
 from search_agent.adapters.extract.sheets.book import Book, Merge, Sheet, StoredRow
 from search_agent.adapters.extract.sheets.values import shown_runs, shown_value
 from search_agent.ports.errors import PageUnreadable
+
+# In the header of the file, which olefile takes on trust.
+_SECTOR_SIZES = (b"\x09\0\x06\0", b"\x0c\0\x06\0")
+_SECTOR_COUNTS = (44, 64, 72)
 
 
 def read_xls(content: bytes, builder: PageBuilder, *, name: str) -> Metadata:
@@ -28,7 +32,7 @@ def read_xls(content: bytes, builder: PageBuilder, *, name: str) -> Metadata:
 def xls_sheets(content: bytes) -> Iterator[Sheet]:
     try:
         book = xlrd.open_workbook(
-            file_contents=content,
+            file_contents=_workbook_stream(content),
             formatting_info=True,
             ragged_rows=True,
             on_demand=True,
@@ -38,12 +42,25 @@ def xls_sheets(content: bytes) -> Iterator[Sheet]:
             if not (sheet := book.sheet_by_index(index)).visibility:
                 yield Sheet(sheet.name, _rows(sheet))
             book.unload_sheet(index)
-    except (xlrd.XLRDError, CompDocError, struct.error, AssertionError, IndexError) as error:
-        # A document of Word that embeds a workbook has none of its own.
-        reasons = {"encrypted": LOCKED, "find workbook": OLD_FORMAT}
-        raise PageUnreadable(
-            next((why for sign, why in reasons.items() if sign in str(error)), DAMAGED)
-        ) from error
+    except (xlrd.XLRDError, OSError, struct.error, AssertionError, LookupError) as error:
+        raise PageUnreadable(LOCKED if "encrypted" in str(error) else DAMAGED) from error
+
+
+def _workbook_stream(content: bytes) -> bytes:
+    """xlrd would find it too, but never ends where the sectors of a damaged file form a circle."""
+    counts = (int.from_bytes(content[at : at + 4], "little") for at in _SECTOR_COUNTS)
+    if content[30:34] not in _SECTOR_SIZES or 512 * max(counts) > len(content):
+        raise PageUnreadable(DAMAGED)
+    file = olefile.OleFileIO(io.BytesIO(content))
+    for name in filter(file.exists, ("Workbook", "Book")):
+        if max(file.get_size(name), file.root.size) > len(content):
+            break
+        stream: bytes = file.openstream(name).read()
+        if stream.startswith(b"\x09"):
+            return stream
+    # A document of Word may embed a workbook.
+    is_other = file.exists("WordDocument") or file.exists("PowerPoint Document")
+    raise PageUnreadable(OLD_FORMAT if is_other else DAMAGED)
 
 
 def _rows(sheet: Any) -> Iterator[StoredRow]:
