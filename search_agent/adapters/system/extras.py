@@ -7,6 +7,7 @@ from search_agent.ports.errors import InvalidInput
 _MODULES = {
     "cluster": ("celery", "psycopg", "redis"),
     "ocr": ("onnxruntime", "rapidocr"),
+    "parquet": ("arro3",),
     "tfidf": ("sklearn",),
     "analysis": ("matplotlib", "pandas", "pydantic_monty", "sympy"),
 }
