@@ -35,7 +35,7 @@ _SHORT_YEAR = deferred(r"(?<=[^\W\d]{3}-)\d\d$")
 class Affixes(NamedTuple):
     """What the signs and words around a numeral make of it."""
 
-    factor: Fraction
+    factor: float
     unit: str
     before: str
     after: str
@@ -67,7 +67,7 @@ def figure_in(cell: str, language: str) -> Figure | None:
     point, comma = (_plain(written) for written in (numeral, numeral.translate(_SWAPPED)))
     if not (point or comma):
         return None
-    factor = affixes.factor.numerator / affixes.factor.denominator
+    factor = affixes.factor
 
     def value(plain: str) -> float | None:
         if not plain:
@@ -93,17 +93,17 @@ def _affixes(before: str, after: str, language: str) -> Affixes | None:
     before, after = re.sub("[-−–+]", "", before).lstrip(), after.rstrip("-. ")
     sign, sample = -1 if is_negative else 1, f"{before}7{after}"
     if sample == "7":
-        return Affixes(Fraction(sign), "", "", "")
+        return Affixes(sign, "", "", "")
     for each in _languages(language):
         for one in find_quantities(sample, each)[:1]:
             if (one.start, one.end) == (0, len(sample)) and not one.hedge:
                 unit_after = (
                     "" if one.ordinal else after if one.value == 7 else _unit_in(after, one.unit, each)
                 )
-                return Affixes(sign * one.value / 7, one.unit, before, unit_after)
+                return Affixes(float(sign * one.value / 7), one.unit, before, unit_after)
     # What is counted: "3 acts". With a capital, it is rather an address or a name.
     is_counted = not before and re.fullmatch(r" [^\W\d]{2,}", after) and after.islower()
-    return Affixes(Fraction(sign), after.strip().removesuffix("s"), "", after) if is_counted else None
+    return Affixes(sign, after.strip().removesuffix("s"), "", after) if is_counted else None
 
 
 def _unit_in(after: str, unit: str, language: str) -> str:

@@ -1,0 +1,88 @@
+"""Rules write a query only if every word of the question has a part in it."""
+
+import pytest
+
+from search_agent.adapters.reasoning.embedded.tables.question import parse
+from search_agent.domain.queries.outcome import outcome_of
+from tests.support.tables import ENGINE, ORDERS, table
+
+RACE = """Place,Runner,Club,Height (cm),Points,Year
+1,Ana Lima,Harriers,171,40,2019
+2,Иван Петров,Striders,183,35,2020
+3,Bo Chen,Harriers,165,35,2021
+4,Eva Novak,IT,177,12,2022
+"""
+SALES, RUNNERS = table(ORDERS), table(RACE, "race.csv")
+
+
+@pytest.mark.parametrize(
+    ("asked", "question", "answer"),
+    [
+        (SALES, "What is the total?", "$3,726.50"),
+        (SALES, "Which is largest?", "A-1"),
+        (SALES, "how many in march?", "3"),
+        (SALES, "How many orders were placed after March 2024?", "2"),
+        (SALES, "How many orders are not paid?", "2"),
+        (SALES, "How many orders were over $1,000?", "2"),
+        (SALES, "How many orders had between 2 and 7 units?", "3"),
+        (SALES, "How many customers are there?", "3"),
+        (SALES, "How many units of office chairs were sold?", "11"),
+        (SALES, "How much did O'Neil & Sons pay?", "$21.50"),
+        (SALES, "How much did Acme spend in 2025?", "$650.00"),
+        (SALES, "What is the average unit price of lamps?", "$21.00"),
+        (SALES, "What is the lowest price?", "$20.50"),
+        (SALES, "Which region has the highest sales?", "South"),
+        (SALES, "Which customer placed the most orders?", "Globex"),
+        (SALES, "Which month had the most orders?", "2024-03"),
+        (SALES, "What is the cheapest product?", "Lamp"),
+        (SALES, "What is the status of order A-3?", "Refunded"),
+        (SALES, "When was the last order?", "2025-06-09"),
+        (RUNNERS, "Who finished second?", "Иван Петров"),
+        (RUNNERS, "Who came after Bo Chen?", "Eva Novak"),
+        (RUNNERS, "Who is taller, Ana Lima or Eva Novak?", "Eva Novak"),
+        (RUNNERS, "Which runners scored 35 points?", "Иван Петров; Bo Chen"),
+        (RUNNERS, "How many points did Иван Петров score?", "35"),
+        (RUNNERS, "How many runners are in IT?", "1"),
+        (RUNNERS, "Which club has the most points?", "Harriers"),
+        (RUNNERS, "What is the mean height since 2021?", "171 cm"),
+    ],
+)
+def test_plain_questions(asked, question, answer):
+    parsed = parse(question, asked)
+    assert not parsed.nouns
+    assert outcome_of(parsed.sql, asked, ENGINE.select, asked=question, language="en").value == answer
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the total profit?",
+        "What is the total amount by region?",
+        "What is the total amount in euros?",
+        "What is the total amount in Q1?",
+        "What is the total amount in Europe?",
+        "What is the total amount without tax?",
+        "What is the median amount?",
+        "What is the average amount per month?",
+        "What is the second largest order?",
+        "What are the top 3 customers by amount?",
+        "What percentage of orders were refunded?",
+        "How many lamps were sold?",
+        "How many orders were cancelled?",
+        "How many orders were not in March?",
+        "How many orders were in March and April?",
+        "How many orders were refunded or in the North?",
+        "How many more units did Globex buy than Acme?",
+        "Which customer has the largest amount in 2024 excluding tax?",
+        "Did Globex buy a lamp?",
+        "Why was order A-3 refunded?",
+        "",
+    ],
+)
+def test_anything_else_gets_no_query(question):
+    assert parse(question, SALES) is None
+
+
+def test_a_noun_that_the_table_lacks_is_left_to_be_confirmed():
+    parsed = parse("How many complaints in March?", SALES)
+    assert (parsed.nouns, parsed.counts_nouns) == (["complaints"], True)
