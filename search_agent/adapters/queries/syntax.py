@@ -35,6 +35,7 @@ _RELATIONS = {
     exp.Like: "~",
 }
 _SAME_VALUE = (exp.Alias, exp.Paren, exp.Round, exp.Subquery, exp.Coalesce, exp.Filter, exp.Window)
+_CLOCK = re.compile(r"(?:date|time|julianday) *\((?:[^()]*'(?:now|localtime|utc)'| *\))", re.IGNORECASE)
 _OF_A_DAY = ("%Y", "%m", "%Y-%m", "%Y-%m-%d")
 
 # It would print a warning for each statement that it does not know.
@@ -116,8 +117,6 @@ class ParsedQuery:
         is_shadowed = any(one.alias.lower() == self._table for one in tree.find_all(exp.CTE))
         if is_shadowed or not any(one.name.lower() == self._table for one in tree.find_all(exp.Table)):
             raise QueryFailed(f"It does not read the table {self._table}.")
-        if any(one.is_string and one.name.lower() == "now" for one in tree.find_all(exp.Literal)):
-            raise QueryFailed("It may not read the clock. Write the date.")
         for select in tree.find_all(exp.Select):
             fixed = [
                 one for one in select.selects if not one.find(exp.Column, exp.Star, exp.Count, exp.Window)
@@ -219,6 +218,8 @@ class ParsedQuery:
 def _parsed(sql: str) -> Node:
     if len(sql) > _LONGEST:
         raise QueryFailed(f"It is longer than {_LONGEST} characters.")
+    if _CLOCK.search(sql):
+        raise QueryFailed("It may not read the clock. Write the date.")
     try:
         trees = [one for one in sqlglot.parse(sql, read="sqlite") if one]
     except SqlglotError as error:

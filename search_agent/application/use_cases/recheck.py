@@ -14,7 +14,14 @@ from search_agent.domain.retrieval.candidates import SourceRules
 from search_agent.domain.retrieval.fusion import Ranking
 from search_agent.domain.retrieval.search import SearchQuery
 from search_agent.domain.runs.events import PageRead, PageSkipped, StageStarted
-from search_agent.domain.runs.rechecks import Absence, Recheck, rechecked_claims, standing_of, worst
+from search_agent.domain.runs.rechecks import (
+    Absence,
+    Recheck,
+    rechecked_claims,
+    standing_of,
+    with_rows,
+    worst,
+)
 from search_agent.domain.runs.stored import Conclusion, Entry
 from search_agent.domain.sources.pages import Page
 from search_agent.domain.sources.passages import Quote
@@ -57,6 +64,12 @@ class Rechecker:
                 if source := cited.get(one.source or ""):
                     old = Quote(page=source.page, start=one.start, end=one.end, language=source.language)
                     quotes[one.id] = standing_of(one.id, source.source, old, now[source.source])
+            for one in result.computations:
+                if one.query and (source := cited.get(one.query.source)):
+                    inputs = next(each.inputs for each in result.evidence if each.computation == one.id)
+                    quotes[inputs[0]] = with_rows(
+                        quotes[inputs[0]], source.page, one.query.start, now[source.source]
+                    )
             claims = tuple(rechecked_claims(result, quotes))
             return Recheck(
                 run_id=result.run_id,

@@ -9,6 +9,7 @@ from search_agent.domain.answers.gate import Ground, objections
 from search_agent.domain.answers.result import Result
 from search_agent.domain.evidence.verdicts import Verdict
 from search_agent.domain.frozen import Frozen
+from search_agent.domain.queries.records import tables_of
 from search_agent.domain.sources.pages import Page
 from search_agent.domain.sources.passages import Quote
 from search_agent.domain.text.sentences import split_sentences
@@ -66,6 +67,16 @@ def standing_of(name: str, source: str, old: Quote, page: Page | Absence) -> Rec
     if isinstance(page, Absence):
         return known.model_copy(update={"status": page.standing, "detail": page.detail})
     return known.model_copy(update=_difference(old, page))
+
+
+def with_rows(header: RecheckedQuote, old: Page, start: int, page: Page | Absence) -> RecheckedQuote:
+    """The header of a table that was queried stands only if all of its rows do."""
+    if isinstance(page, Absence) or header.status != "stands":
+        return header
+    was = {old.text[one.start : one.end] for one in tables_of(old) if one.start == start}
+    if was.isdisjoint(page.text[one.start : one.end] for one in tables_of(page)):
+        return header.model_copy(update={"status": "changed", "detail": "the rows of its table have changed"})
+    return header
 
 
 def rechecked_claims(result: Result, quotes: Mapping[str, RecheckedQuote]) -> Iterator[RecheckedClaim]:

@@ -59,7 +59,7 @@ def test_a_hungry_query_meets_the_cap_and_leaves_this_process_alone():
         ("SELECT a FROM t -- visit example.com", "comments"),
         ("SELECT (a FROM t", "not valid SQL"),
         ("SELECT 'open FROM t", "not valid SQL"),
-        (f"SELECT {'(' * 1500}a{')' * 1500} FROM t", "nested"),
+        (f"SELECT {'(' * 1500}a{')' * 1500} FROM t", "nested|recursion"),
         ("", "one SELECT"),
     ],
     ids=lambda value: value[:20],

@@ -1,6 +1,5 @@
 """Questions on whole tables, from the file to the receipt."""
 
-import copy
 import hashlib
 import json
 
@@ -8,8 +7,8 @@ import pytest
 
 from search_agent import SearchAgent, audit
 from search_agent.domain.receipts.receipt import sealed
-from search_agent.interfaces.export.html import as_html
-from search_agent.interfaces.export.markdown import as_markdown
+from search_agent.interfaces.export.html import to_html
+from search_agent.interfaces.export.markdown import to_markdown
 from search_agent.interfaces.render.terminal import as_plain_text, lines_of
 from search_agent.ports.errors import ModelUnavailable
 from tests.support.tables import read
@@ -42,26 +41,24 @@ async def test_rules_sum_every_row_and_each_format_shows_how(trips):
     assert (result.status, result.short_answer) == ("answered", "$20,000.00")
     assert [one.backing for one in result.statements] == ["computed"]
     assert audit(receipt).mismatches == ()
-    for shown in (as_plain_text(lines_of(result)), as_markdown(result), as_html(result)):
+    for shown in (as_plain_text(lines_of(result)), to_markdown(result), to_html(result)):
         assert "SELECT SUM(" in shown
         assert "200 rows" in shown
         assert hashlib.sha256(trips.read_bytes()).hexdigest() in shown
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "told"),
-    [
-        ("$20,000.00", "$30,000.00", "its query gives"),
-        ('"short_answer": "$20,000.00"', '"short_answer": "$20,000"', "does not give the answer"),
-        ("SUM(", "TOTAL(", "did not make this query"),
-        ('"rows": 200', '"rows": 201', "counts of rows"),
-        ("$7.50", "$8.50", "not the one that was queried"),
-    ],
-)
-async def test_an_audit_notices_a_change(trips, old, new, told):
+async def test_an_audit_notices_a_changed_result_query_or_table(trips):
     _, receipt = await without_a_model("What is the total fare?", trips)
-    forged = sealed(json.loads(json.dumps(copy.deepcopy(receipt)).replace(old, new)))
-    assert any(told in one.message for one in audit(forged).mismatches)
+    for part, old, new, told in [
+        ("result", "$20,000.00", "$30,000.00", "its query gives"),
+        ("result", '"short_answer": "$20,000.00"', '"short_answer": "$20,000"', "does not give the answer"),
+        ("result", "SUM(", "TOTAL(", "did not make this query"),
+        ("result", '"rows": 200', '"rows": 201', "counts of rows"),
+        ("pages", "$7.50", "$8.50", "not the one that was queried"),
+        ("pages", '"is_cut": false', '"is_cut": true', "its query gives"),
+    ]:
+        forged = sealed(receipt | {part: json.loads(json.dumps(receipt[part]).replace(old, new))})
+        assert any(told in one.message for one in audit(forged).mismatches), told
 
 
 async def test_rules_say_what_they_cannot_do(trips):

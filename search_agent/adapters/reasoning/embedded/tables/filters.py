@@ -29,6 +29,7 @@ _MEASURED = {
     "higher|lower|taller": "height|elevation", "longer|shorter": "length|distance",
     "heavier|lighter": "weight",
 }  # fmt: skip
+_IN_TIME = "since|after|before|prior|later|earlier|year"
 _PLACED = "placed?|finish(?:ed)?|rank(?:ed)?|came|position"
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq,
@@ -159,7 +160,7 @@ class Filters:
         figures = [
             one for one in self._roles.columns if one.kind == "number" and one not in self._roles.times
         ]
-        if isinstance(first, PartialDate) or (first.is_year and not self._beside(span, figures, 0)):
+        if isinstance(first, PartialDate) or (first.is_year and self._is_of_time(bound, figures)):
             return self._on_time(bound)
         fitting = [
             one for one in figures if not first.unit or not one.unit or same_unit(first.unit, one.unit)
@@ -174,6 +175,14 @@ class Filters:
         if column.scale != 1 and first.digits and limits[0] < column.scale:
             raise NotUnderstood
         return _compared(column, name_of(column), bound, [one / column.scale for one in limits], float)
+
+    def _is_of_time(self, bound: Bound, figures: Sequence[Column]) -> bool:
+        """ "Since 2000" is, and "over 2000" and "2000 units" are not."""
+        if re.search(_IN_TIME, self._words.said(bound.span)):
+            return True
+        beside = self._beside(bound.span, figures, 0)
+        is_counted = any(bound.relation != "=" or one.span.start >= bound.span.end for _, one, _ in beside)
+        return bound.relation in ("=", "BETWEEN") and not is_counted
 
     def _by_unit(self, limit: Quantity, span: Span, columns: Sequence[Column]) -> list[Column]:
         if limit.unit:
