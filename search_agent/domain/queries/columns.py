@@ -108,6 +108,9 @@ def _numbers(
     way = int(record_of(language).numerals.decimal_comma) if known is None else known
     units = Counter(one.affixes for one in figures.values() if one.affixes.unit)
     usual = units.most_common(1)[0][0] if units else None
+    # One percentage does not make the other figures percentages, as one $ makes them dollars.
+    if usual and usual.unit == "%" and 2 * units[usual] < len(figures):
+        figures, usual = {cell: one for cell, one in figures.items() if not one.affixes.unit} or figures, None
     # Euros cannot be added to dollars, nor Canadian dollars to those of the US.
     alike = {
         cell: one

@@ -133,7 +133,10 @@ async def test_nothing_is_calculated_from_the_part_of_a_table_that_an_analysis_l
     world = World([ON_THE_WEB], analysis=plan, list=first_row, row=its_fare, query=IN_MARCH)
     result = await world.ask("Calculate the number of trips in March.")
     assert "code" not in world.steps
-    assert (result.status, result.statements[-1].text) == ("partial", "Number of rows: 22 (trips.csv; Day = March)")
+    assert (result.status, result.statements[-1].text) == (
+        "partial",
+        "Number of rows: 22 (trips.csv; Day = March)",
+    )
 
 
 async def test_a_report_queries_a_table_and_is_resumed_without_running_it_again(trips, monkeypatch):

@@ -17,7 +17,7 @@ def test_a_result_names_its_column_its_table_and_its_conditions():
     ("text", "language", "value"),
     [
         ("Name,Cost\na,0.1\nb,0.2", "en", "0.3"),
-        ('Name;Cost\na;1.200,50 €\nb;-0,25 €', "de", "1 200,25 €"),
+        ("Name;Cost\na;1.200,50 €\nb;-0,25 €", "de", "1 200,25 €"),
         ("Name,Cost\na,($5.00)\nb,$2.00", "en", "-$3.00"),
         ("Name,Cost\na,10%\nb,2.5%", "en", "12.5%"),
         ("Costs (in millions of euros)\nName,Cost,Kind\na,10,x\nb,2,y", "en", "12 (millions of euros)"),
@@ -29,7 +29,9 @@ def test_a_figure_has_its_unit_and_scale(text, language, value):
 
 def test_a_header_gives_its_unit_and_a_count_has_none():
     text = "Name,Mass in kg,Sales (US$ million)\na,1,5\nb,2,6"
-    outcome = queried('SELECT SUM("Mass in kg"), MAX("Sales (US$ million)"), COUNT("Mass in kg") FROM t', text)
+    outcome = queried(
+        'SELECT SUM("Mass in kg"), MAX("Sales (US$ million)"), COUNT("Mass in kg") FROM t', text
+    )
     assert outcome.lines == (
         "Sum of Mass in kg: 3 kg; Largest Sales (US$ million): 6 (US$ million); Number of rows: 2 (sales.csv)",
     )
@@ -91,5 +93,7 @@ def test_the_question_may_give_a_figure():
 
 def test_a_tie_is_not_hidden():
     assert "tie" in queried('SELECT "Order ID" FROM t ORDER BY Units LIMIT 1').error
-    assert queried("SELECT Region, SUM(Units) AS n FROM t GROUP BY 1 ORDER BY n DESC LIMIT 1").value == "South"
+    assert (
+        queried("SELECT Region, SUM(Units) AS n FROM t GROUP BY 1 ORDER BY n DESC LIMIT 1").value == "South"
+    )
     assert queried('SELECT "Order ID" FROM t WHERE Units = (SELECT MIN(Units) FROM t)').value == "A-4; A-6"

@@ -43,7 +43,10 @@ def test_figures(cells, values):
         ("03/04/2024;25/04/2024", ["2024-04-03", "2024-04-25"]),
         ("03/04/24;04/25/24", ["2024-03-04", "2024-04-25"]),
         ("03.04.2024;05.04.2024", ["2024-04-03", "2024-04-05"]),
-        ("7 Oct 2024;March 3, 2024;05-Jan-24;May 2023", ["2024-10-07", "2024-03-03", "2024-01-05", "2023-05-01"]),
+        (
+            "7 Oct 2024;March 3, 2024;05-Jan-24;May 2023",
+            ["2024-10-07", "2024-03-03", "2024-01-05", "2023-05-01"],
+        ),
         ("3. März 2024;5 марта 2024", ["2024-03-03", "2024-03-05"]),
         ("2024-03-01T09:05:07Z;3/13/2024 1:30 PM", ["2024-03-01 09:05:07", "2024-03-13 13:30:00"]),
     ],
@@ -64,6 +67,11 @@ def test_codes_and_addresses_stay_text(cells):
 def test_a_cell_of_another_kind_is_marked(odd):
     read = column(f"$1.50;$2.25;{odd};$3.00")
     assert (read.values[2], read.unread) == (None, [2])
+
+
+def test_one_percentage_is_no_unit_of_the_other_figures():
+    read = column("250;60;8;98.7%")
+    assert (read.unit, read.unread) == ("", [3])
 
 
 def test_what_can_be_read_in_two_ways_keeps_both():

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from search_agent.adapters.reasoning.embedded.tables.filters import name_of
 from search_agent.adapters.reasoning.embedded.tables.reading import LATEST, Reading
-from search_agent.adapters.reasoning.embedded.tables.roles import FLOW
+from search_agent.adapters.reasoning.embedded.tables.roles import FLOW, is_called
 from search_agent.adapters.reasoning.embedded.tables.words import NotUnderstood
 from search_agent.domain.queries.columns import Column, Value
 from search_agent.domain.queries.records import PageTable, text_name
 
 _NEXT, _PREVIOUS = "after|below|next to|following", "before|previous to|prior to|above"
 _OF_MANY = ("most", "least", "fewest", "more", "fewer", "less")
+_GOODS = "item|product|article|part|sku"
 _POLAR = ("is", "are", "was", "were", "do", "does", "did", "has", "have")
 _PERIODS = {"year": "%Y", "month": "%Y-%m", "date": "%Y-%m-%d"}
 
@@ -160,13 +161,25 @@ class _Query:
             _require(heads or not is_of_rows or self._is_of_a_total())
             return ""
         else:
-            # "How many lamps?" may mean their rows, or the sum of their quantities.
-            _require(not (leading and roles.has_quantities) or read.row_nouns)
+            if (
+                leading
+                and roles.quantities
+                and not any(one.start == leading[0].end for one in read.row_nouns)
+            ):
+                return self._in_stock()
             # "How many medals does Peru have?" is not answered by its one row.
             _require(not (words.left and any(one.column in roles.keys for one in read.filters)))
             counted, self._counts_nouns = "COUNT(*)", True
         _require(read.has_idle_gains or any(one.column in roles.figures for one in read.filters))
         return counted
+
+    def _in_stock(self) -> str:
+        """ "How many lamps?" asks for the sum of their quantities, and not for their rows."""
+        read, quantities = self._read, self._roles.quantities
+        goods = min(read.filters, key=lambda one: one.span.start).column
+        _require(len(quantities) == 1 and is_called(goods, _GOODS))
+        self._words.take_all("stock|left|available")
+        return f"SUM({name_of(quantities[0])})"
 
     def _superlative(self) -> str:
         read, roles = self._read, self._roles
@@ -195,7 +208,7 @@ class _Query:
         # "The most sales" and "the most lamps" may be sums.
         rows = read.take_row_noun()
         _require(not (rows and re.fullmatch(FLOW, words.said(rows))))
-        _require(rows or not self._roles.has_quantities or not read.filters)
+        _require(rows or not self._roles.quantities or not read.filters)
         self._counts_nouns = True
         return self._best_group(group, "COUNT(*)", function)
 

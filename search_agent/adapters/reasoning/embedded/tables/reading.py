@@ -92,7 +92,9 @@ class Reading:
             self.extreme, self.wants_largest = span, bool(re.fullmatch(_MOST, words.plain[span.start]))
         self.mean = words.take_first(f"(?:{_MEAN})(?: number of)?")
         self.count = words.take_first(_COUNT)
-        self.how_much = words.take_first("how much")
+        self.how_much = words.take_first(
+            "how much|^what (?=(?:did|do|does) .*(?:spend|pay|cost))(?:did|do|does)"
+        )
         self.sums = words.take_all(_SUM)
         self.distinct = words.take_first("different|distinct|unique")
         self.when = words.take_first("^when")
@@ -127,7 +129,10 @@ class Reading:
     def take_measure(self) -> Column:
         """The column of figures that is named, or else the one that is plainly meant."""
         figures = self.roles.figures
-        if self.measured:
+        following = (
+            one for one in self.naming(figures) if self.extreme and one.span.start == self.extreme.end
+        )
+        if self.measured and not any(following):
             named = ([one for one in figures if is_called(one, name)] for name in self.measured.split())
             fitting = next(filter(None, named), [])
             self.named[:] = [one for one in self.named if list(one.columns) != fitting]
@@ -166,12 +171,14 @@ class Reading:
     @property
     def has_idle_gains(self) -> bool:
         """Whether "won" or "sold" is true of every row, or there is no such word."""
-        said = {self.words.said(one) for one in self.gains}
-        return (
-            (said <= {"won", "win", "wins"} and self.roles.has_winners)
-            or (said <= {"sold", "bought"} and not self.roles.has_quantities)
-            or not said
-        )
+        roles, chosen = self.roles, [one.column for one in self.filters]
+        is_idle = {
+            "won|wins?": roles.has_winners,
+            "sold|bought": not roles.quantities,
+            "pay|paid": any(is_called(one, "payment|method") for one in chosen),
+        }
+        idle = "|".join(words for words, holds in is_idle.items() if holds)
+        return all(re.fullmatch(idle, self.words.said(one)) for one in self.gains)
 
     def nouns(self) -> list[str]:
         """The words that are left, if they may say what the rows are. Nothing else may be left."""

@@ -37,7 +37,7 @@ class Roles:
         """Those in which nearly every row has its own cell."""
         self.has_winners = any(is_called(one, "winner|champion") for one in columns)
         self.has_totals = any(is_called(one, "total") for one in self.figures)
-        self.has_quantities = any(is_called(one, _QUANTITY) for one in self.figures)
+        self.quantities = [one for one in self.figures if is_called(one, _QUANTITY)]
 
     @property
     def amount(self) -> Column | None:
