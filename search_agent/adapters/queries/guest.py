@@ -13,11 +13,28 @@ from typing import Any
 # Each gives the same result at any time, and none touches a file.
 _FUNCTIONS = """
     abs avg coalesce count cume_dist date datetime dense_rank first_value glob group_concat ifnull iif instr
-    julianday lag last_value lead length like lower ltrim max min nth_value ntile nullif percent_rank rank
-    replace round row_number rtrim sqrt strftime substr substring sum time total trim typeof upper
+    julianday lag last_value lead length like lower ltrim max median min nth_value ntile nullif percent_rank
+    rank replace round row_number rtrim sqrt strftime substr substring sum time total trim typeof upper
     """
 _LONGEST_VALUE = 100_000
 _LONGEST_CELL = 2000
+_MOST_VALUES = 3_000_000
+
+
+class _Median:
+    def __init__(self) -> None:
+        self._values: list[float] = []
+
+    def step(self, value: float | None) -> None:
+        # This list is outside SQLite's limit on memory.
+        if len(self._values) == _MOST_VALUES:
+            raise ValueError("too many values")
+        if value is not None:
+            self._values.append(float(value))
+
+    def finalize(self) -> Any:
+        values = sorted(self._values)
+        return (values[len(values) // 2] + values[~(len(values) // 2)]) / 2 if values else None
 
 
 def _authorize(action: int, table: str | None, name: str | None, *_: str | None) -> int:
@@ -41,7 +58,8 @@ def _loaded(job: dict[str, Any]) -> sqlite3.Connection:
     rows = zip(*columns.values(), strict=True)
     database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * len(columns))})", rows)
     database.commit()
-    # Not every build has it.
+    # Not every build has these.
+    database.create_aggregate("median", 1, _Median)  # type: ignore[arg-type]
     database.create_function("sqrt", 1, lambda value: value and math.sqrt(value), deterministic=True)
     database.execute("PRAGMA query_only = ON")
     database.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)

@@ -21,6 +21,7 @@ _MOST_RESULTS = 40
 _AGGREGATES: dict[type, Operation] = {
     exp.Sum: "sum",
     exp.Avg: "mean",
+    exp.Median: "median",
     exp.Max: "largest",
     exp.Min: "smallest",
 }
@@ -34,7 +35,7 @@ _RELATIONS = {
     exp.LTE: "≤",
     exp.Like: "~",
 }
-_SAME_VALUE = (exp.Alias, exp.Paren, exp.Round, exp.Subquery, exp.Coalesce, exp.Filter, exp.Window)
+_SAME_VALUE = (exp.Alias, exp.Paren, exp.Round, exp.Subquery, exp.Coalesce, exp.Window)
 _CLOCK = re.compile(r"(?:date|time|julianday) *\((?:[^()]*'(?:now|localtime|utc)'| *\))", re.IGNORECASE)
 _OF_A_DAY = ("%Y", "%m", "%Y-%m", "%Y-%m-%d")
 
@@ -135,8 +136,10 @@ class ParsedQuery:
     def _origin(self, node: Node, seen: frozenset[str]) -> Origin:
         if isinstance(node, _SAME_VALUE):
             return self._origin(node.this, seen)
-        if isinstance(node, exp.Select):
-            return self._origin(node.selects[0], seen)
+        if isinstance(node, exp.Select | exp.Filter):
+            where = node.args.get("where" if isinstance(node, exp.Select) else "expression")
+            found = self._origin(node.selects[0] if isinstance(node, exp.Select) else node.this, seen)
+            return found._replace(condition=self._condition(where.this)) if where else found
         if isinstance(node, exp.Column):
             name = node.name.lower()
             if (
@@ -148,9 +151,24 @@ class ParsedQuery:
             return Origin("cell", self._columns[name]) if name in self._columns else Origin("other")
         if isinstance(node, exp.Count):
             if not isinstance(node.this, exp.Distinct):
-                return Origin("count")
+                return Origin(
+                    "count",
+                    condition=self._counted_by(node.this) if isinstance(node.this, exp.Case) else None,
+                )
             counted = self._origin(node.this.expressions[0], seen)
             return Origin("distinct", counted.column) if counted.operation == "cell" else Origin("other")
+        return self._aggregated(node, seen)
+
+    def _counted_by(self, node: Node) -> Condition | None:
+        """Of a test, or of a CASE that gives 1 where a test holds."""
+        if isinstance(node, exp.Case) and len(tests := node.args["ifs"]) == 1 and not node.this:
+            is_tally = tests[0].args["true"].name == "1" and node.text("default") in ("", "0", "NULL")
+            return self._condition(tests[0].this) if is_tally else None
+        return self._condition(node)
+
+    def _aggregated(self, node: Node, seen: frozenset[str]) -> Origin:
+        if isinstance(node, exp.Sum) and (condition := self._counted_by(node.this)):
+            return Origin("count", condition=condition)
         if type(node) in _AGGREGATES and not node.expressions:
             inner = self._origin(node.this, seen)
             is_direct = inner.operation == "cell"
@@ -164,14 +182,18 @@ class ParsedQuery:
         if isinstance(node, exp.Case):
             branches = [*(one.args["true"] for one in node.args["ifs"]), node.args.get("default")]
             found = {self._origin(one, seen) for one in branches if one and one.find(exp.Column)}
-            return found.pop() if len(found) == 1 else Origin("other")
+            test = self._condition(node.args["ifs"][0].this) if len(branches) == 2 else None
+            is_chosen = len(found) == 1 and branches[0].find(exp.Column)
+            return found.pop()._replace(condition=test) if is_chosen else Origin("other")
         if isinstance(node, exp.Add | exp.Sub | exp.Abs):
             sides = [self._origin(one, seen) for one in (node.this, node.args.get("expression")) if one]
             shared = {one.column if one.operation != "distinct" else "" for one in sides}
             return Origin("other", shared.pop() if len(shared) == 1 else "")
         if day := self._day_in(node.this if isinstance(node, exp.Cast) else node):
             return Origin("cell", day[0], is_figure=False)
-        return Origin("other")
+        factors = (one for one in node.find_all(exp.Literal) if isinstance(one.parent, exp.Mul))
+        is_share = node.find(exp.Div, exp.Avg) and any(re.fullmatch(r"100\.?0*", one.name) for one in factors)
+        return Origin("other", is_percentage=bool(is_share))
 
     def _day_in(self, node: Node) -> tuple[str, str] | None:
         """The column and the format of a part of a date."""

@@ -21,7 +21,25 @@ from search_agent.domain.text.terms import fold
 NO_ROW = "No row of the table meets the conditions and has a value."
 
 _PLAIN_CONSTANTS = frozenset(
-    (0, 1, 2, 7, 12, 24, 52, 60, 365, 3600, 86_400, *(10**power for power in range(13)))
+    (
+        0,
+        0.5,
+        1,
+        2,
+        3,
+        4,
+        7,
+        12,
+        24,
+        52,
+        60,
+        365,
+        365.25,
+        1440,
+        3600,
+        86_400,
+        *(10**power for power in range(13)),
+    )
 )
 _FAR = 1e15
 _MOST_LISTED = 10
@@ -79,6 +97,9 @@ class _Examination:
         if all(value is None for row in found.rows for value in row):
             raise QueryFailed(" ".join((NO_ROW, *self._doubts())))
         self._refuse_own_words()
+        self._refuse_sums_of_text()
+        origins = [one._replace(condition=self._if_given(one.condition)) for one in found.origins]
+        found = replace(found, origins=origins)
         rows = written_rows(found, self._records, language)
         conditions = (written_condition(self._if_given(one), language) for one in found.conditions)
         scope = "; ".join((self.table.name, *dict.fromkeys(conditions))).removeprefix("; ")
@@ -96,6 +117,18 @@ class _Examination:
             matched=None if found.matched is None or not found.conditions else len(found.matched),
             row_starts=tuple(self._records.starts[row] for row in self._rows) if is_few else (),
         )
+
+    def _refuse_sums_of_text(self) -> None:
+        """SQLite would take "1,200 or so" for 1, and any word for 0."""
+        for origin in self._found.origins:
+            column = self._records.named(origin.column)
+            if (
+                origin.operation in ("sum", "mean", "median")
+                and origin.is_figure
+                and column
+                and column.kind != "number"
+            ):
+                raise QueryFailed(f"The cells of {column.name!r} are not numbers.")
 
     def _refuse_own_words(self) -> None:
         for constant in set(self._found.constants) - _PLAIN_CONSTANTS - self._asked_figures:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from search_agent.domain.queries.columns import Value
 
-Operation = Literal["cell", "sum", "mean", "largest", "smallest", "count", "distinct", "other"]
+Operation = Literal["cell", "sum", "mean", "median", "largest", "smallest", "count", "distinct", "other"]
 
 MOST_ROWS = 50
 """Of a result."""
@@ -14,6 +14,13 @@ MOST_ROWS = 50
 
 class QueryFailed(Exception):
     """The query is wrong, forbidden, or past a limit. The message can be sent back to its writer."""
+
+
+class Condition(NamedTuple):
+    column: str
+    relation: str
+    values: tuple[str, ...]
+    """A month of any year is "--03". There are none if the relation is max or min."""
 
 
 class Origin(NamedTuple):
@@ -24,13 +31,9 @@ class Origin(NamedTuple):
     """The table's column whose unit it has, if there is one."""
     is_figure: bool = True
     """False for a part of a date."""
-
-
-class Condition(NamedTuple):
-    column: str
-    relation: str
-    values: tuple[str, ...]
-    """A month of any year is "--03". There are none if the relation is max or min."""
+    is_percentage: bool = False
+    condition: Condition | None = None
+    """One that holds for this column alone."""
 
 
 @dataclass(frozen=True, kw_only=True)

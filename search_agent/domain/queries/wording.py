@@ -39,7 +39,7 @@ def written_value(value: Value, origin: Origin, records: Records, language: str)
     if isinstance(value, str):
         return one_line(value)
     if not column or column.kind != "number":
-        return written_number(value, language)
+        return written_number(value, language) + "%" * origin.is_percentage
     number = written_number(abs(value), language, column.decimals)
     sign = "-" if value < 0 and number.strip("0.,") else ""
     return _with_measure(sign + column.form.replace("{}", number), column)
@@ -52,9 +52,9 @@ def _with_measure(text: str, column: Column) -> str:
 
 
 def label_of(origin: Origin, language: str) -> str:
-    if origin.operation == "cell":
-        return origin.column
-    return phrase(f"query_{origin.operation}", language).format(origin.column)
+    form = "{}" if origin.operation == "cell" else phrase(f"query_{origin.operation}", language)
+    label = form.format(origin.column)
+    return f"{label} ({written_condition(origin.condition, language)})" if origin.condition else label
 
 
 def written_rows(selection: Selection, records: Records, language: str) -> list[list[str]]:

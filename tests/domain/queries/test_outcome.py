@@ -97,3 +97,23 @@ def test_a_tie_is_not_hidden():
         queried("SELECT Region, SUM(Units) AS n FROM t GROUP BY 1 ORDER BY n DESC LIMIT 1").value == "South"
     )
     assert queried('SELECT "Order ID" FROM t WHERE Units = (SELECT MIN(Units) FROM t)').value == "A-4; A-6"
+
+
+@pytest.mark.parametrize(
+    ("results", "line"),
+    [
+        ("median(Amount)", "Median of Amount: $625.00"),
+        ("100.0 * SUM(Region = 'North') / COUNT(*)", "Result: 33.33%"),
+        ("SUM(CASE WHEN Region = 'North' THEN 1 ELSE 0 END)", "Number of rows (Region = North): 2"),
+        ("SUM(CASE WHEN Region = 'North' THEN Amount END)", "Sum of Amount (Region = North): $1,800.00"),
+        ("SUM(Units) FILTER (WHERE Units > 5)", "Sum of Units (Units > 5): 17"),
+        ("MAX(Amount) - MIN(Amount)", "Result: $1,178.50"),
+        ("SUM(Amount) / SUM(Units)", "Result: 149.06"),
+    ],
+)
+def test_a_figure_is_labelled_by_what_the_query_does(results, line):
+    assert queried(f"SELECT {results} FROM t").lines[0].startswith(f"{line} (sales.csv")
+
+
+def test_text_is_not_summed():
+    assert "not numbers" in queried('SELECT SUM("Order ID") FROM t').error

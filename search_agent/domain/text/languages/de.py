@@ -440,6 +440,7 @@ LANGUAGE = Language(
         "computation_failed": "Die Berechnung ist fehlgeschlagen.",
         "query_sum": "Summe von {}",
         "query_mean": "Mittelwert von {}",
+        "query_median": "Median von {}",
         "query_largest": "Größter Wert von {}",
         "query_smallest": "Kleinster Wert von {}",
         "query_count": "Anzahl der Zeilen",

@@ -718,6 +718,7 @@ LANGUAGE = Language(
         "computation_failed": "The computation did not succeed.",
         "query_sum": "Sum of {}",
         "query_mean": "Mean of {}",
+        "query_median": "Median of {}",
         "query_largest": "Largest {}",
         "query_smallest": "Smallest {}",
         "query_count": "Number of rows",

@@ -420,6 +420,7 @@ LANGUAGE = Language(
         "computation_failed": "El cálculo no se completó.",
         "query_sum": "Suma de {}",
         "query_mean": "Media de {}",
+        "query_median": "Mediana de {}",
         "query_largest": "Máximo de {}",
         "query_smallest": "Mínimo de {}",
         "query_count": "Número de filas",

@@ -410,6 +410,7 @@ LANGUAGE = Language(
         "computation_failed": "Le calcul n’a pas abouti.",
         "query_sum": "Somme de {}",
         "query_mean": "Moyenne de {}",
+        "query_median": "Médiane de {}",
         "query_largest": "Maximum de {}",
         "query_smallest": "Minimum de {}",
         "query_count": "Nombre de lignes",

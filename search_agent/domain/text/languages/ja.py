@@ -318,6 +318,7 @@ LANGUAGE = Language(
         "computation_failed": "計算に失敗しました。",
         "query_sum": "{}の合計",
         "query_mean": "{}の平均",
+        "query_median": "{}の中央値",
         "query_largest": "{}の最大値",
         "query_smallest": "{}の最小値",
         "query_count": "行数",

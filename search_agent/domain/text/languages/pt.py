@@ -419,6 +419,7 @@ LANGUAGE = Language(
         "computation_failed": "O cálculo não foi concluído.",
         "query_sum": "Soma de {}",
         "query_mean": "Média de {}",
+        "query_median": "Mediana de {}",
         "query_largest": "Máximo de {}",
         "query_smallest": "Mínimo de {}",
         "query_count": "Número de linhas",

@@ -451,6 +451,7 @@ LANGUAGE = Language(
         "computation_failed": "Вычисление не удалось.",
         "query_sum": "Сумма по «{}»",
         "query_mean": "Среднее по «{}»",
+        "query_median": "Медиана по «{}»",
         "query_largest": "Максимум по «{}»",
         "query_smallest": "Минимум по «{}»",
         "query_count": "Число строк",

@@ -338,6 +338,7 @@ LANGUAGE = Language(
         "computation_failed": "计算未能完成。",
         "query_sum": "{}的总和",
         "query_mean": "{}的平均值",
+        "query_median": "{}的中位数",
         "query_largest": "{}的最大值",
         "query_smallest": "{}的最小值",
         "query_count": "行数",
