@@ -183,7 +183,7 @@ class ParsedQuery:
             branches = [*(one.args["true"] for one in node.args["ifs"]), node.args.get("default")]
             found = {self._origin(one, seen) for one in branches if one and one.find(exp.Column)}
             test = self._condition(node.args["ifs"][0].this) if len(branches) == 2 else None
-            is_chosen = len(found) == 1 and branches[0].find(exp.Column)
+            is_chosen = len(found) == 1 and node.args["ifs"][0].args["true"].find(exp.Column)
             return found.pop()._replace(condition=test) if is_chosen else Origin("other")
         if isinstance(node, exp.Add | exp.Sub | exp.Abs):
             sides = [self._origin(one, seen) for one in (node.this, node.args.get("expression")) if one]

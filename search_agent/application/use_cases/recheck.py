@@ -64,11 +64,11 @@ class Rechecker:
                 if source := cited.get(one.source or ""):
                     old = Quote(page=source.page, start=one.start, end=one.end, language=source.language)
                     quotes[one.id] = standing_of(one.id, source.source, old, now[source.source])
-            for one in result.computations:
-                if one.query and (source := cited.get(one.query.source)):
-                    inputs = next(each.inputs for each in result.evidence if each.computation == one.id)
-                    quotes[inputs[0]] = with_rows(
-                        quotes[inputs[0]], source.page, one.query.start, now[source.source]
+            for made in result.computations:
+                if made.query and (source := cited.get(made.query.source)):
+                    header = next(one.inputs[0] for one in result.evidence if one.computation == made.id)
+                    quotes[header] = with_rows(
+                        quotes[header], source.page, made.query.start, now[source.source]
                     )
             claims = tuple(rechecked_claims(result, quotes))
             return Recheck(

@@ -28,7 +28,7 @@ ENDLESS = "WITH RECURSIVE r(n) AS (SELECT a FROM t UNION ALL SELECT n + 1 FROM r
         "SELECT a FROM t; DROP TABLE t",
         "DELETE FROM t",
         "CREATE TEMP TABLE u AS SELECT a FROM t",
-        "WITH RECURSIVE r(s) AS (SELECT b FROM t UNION ALL SELECT s || s FROM r) SELECT max(length(s)) FROM r",
+        "WITH RECURSIVE r(s) AS (SELECT b FROM t UNION ALL SELECT s || s FROM r) SELECT max(s) FROM r",
     ],
 )
 def test_both_the_parser_and_sqlite_alone_end_in_a_refusal(sql, tmp_path):

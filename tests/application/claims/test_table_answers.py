@@ -6,6 +6,8 @@ import json
 import pytest
 
 from search_agent import SearchAgent, audit
+from search_agent.adapters.search.docs.entries import chars_kept
+from search_agent.config.settings import Settings
 from search_agent.domain.receipts.receipt import sealed
 from search_agent.interfaces.export.html import to_html
 from search_agent.interfaces.export.markdown import to_markdown
@@ -152,3 +154,9 @@ async def test_a_report_queries_a_table_and_is_resumed_without_running_it_again(
         monkeypatch.setattr("search_agent.application.runtime.table_queries.outcome_of", None)
         again = await audited(agent, await agent.resume(first.run_id))
     assert (again.computations, world.steps.count("query")) == (first.computations, 1)
+
+
+def test_a_spreadsheet_may_be_longer_than_other_files_unless_the_limit_is_lowered():
+    usual = Settings.model_fields["extract_max_chars"].default
+    assert chars_kept("sales.CSV", usual) > 150_000 * 150 > chars_kept("notes.txt", usual) == usual
+    assert chars_kept("sales.xlsx", 1000) == 1000

@@ -33,7 +33,8 @@ def test_a_header_gives_its_unit_and_a_count_has_none():
         'SELECT SUM("Mass in kg"), MAX("Sales (US$ million)"), COUNT("Mass in kg") FROM t', text
     )
     assert outcome.lines == (
-        "Sum of Mass in kg: 3 kg; Largest Sales (US$ million): 6 (US$ million); Number of rows: 2 (sales.csv)",
+        "Sum of Mass in kg: 3 kg; Largest Sales (US$ million): 6 (US$ million); "
+        "Number of rows: 2 (sales.csv)",
     )
 
 

@@ -10,11 +10,12 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from search_agent.adapters.extract.formats import extract_page
+from search_agent.adapters.extract.formats import FORMATS_BY_SUFFIX, extract_page
 from search_agent.adapters.extract.lines import ends_sentence
 from search_agent.adapters.search.docs.files import reason
 from search_agent.adapters.system.processes import ProcessPool
 from search_agent.adapters.system.threads import usable_cores
+from search_agent.config.settings import Settings
 from search_agent.domain.queries.records import is_data
 from search_agent.domain.sources.pages import Page
 from search_agent.domain.text.detection import detect_language
@@ -30,6 +31,7 @@ _FILES_A_WORKER = 20
 _READ_AHEAD = 64
 _LONGEST_SECONDS = 600
 _LARGEST_FILE_MB = 200
+_SHEET_CHARS = 30_000_000
 _CHAPTER_NUMBER = re.compile(r"^(?:\d{1,3}\.)+ ")
 _CHUNK_CHARS = 900
 _BREAKS = ("\n", ". ", "。", " ")
@@ -87,7 +89,11 @@ def read_file(path: Path, now: datetime, max_chars: int) -> IndexEntry | Unreada
         if path.stat().st_size > _LARGEST_FILE_MB * 1_000_000:
             return Unreadable(f"it is larger than {_LARGEST_FILE_MB} MB", lasting=True)
         page = extract_page(
-            path.read_bytes(), url=path.as_uri(), content_type=None, fetched_at=now, max_chars=max_chars
+            path.read_bytes(),
+            url=path.as_uri(),
+            content_type=None,
+            fetched_at=now,
+            max_chars=chars_kept(path, max_chars),
         )
     except OSError as error:
         return Unreadable(reason(error), lasting=False)
@@ -99,6 +105,13 @@ def read_file(path: Path, now: datetime, max_chars: int) -> IndexEntry | Unreada
     title_terms += f" {DATA_TERM}" if is_data(page) else ""
     work = "/".join(_term_line(part, "en") for part in (name, _CHAPTER_NUMBER.sub("", page.title)))
     return IndexEntry(page, language, title_terms, _chunks(page, language), _is_listing(page), work)
+
+
+def chars_kept(path: str | Path, max_chars: int) -> int:
+    """A sum needs every row, so a spreadsheet may be longer, unless the limit was lowered."""
+    is_sheet = FORMATS_BY_SUFFIX.get(Path(path).suffix.lower()) in ("csv", "xlsx", "xls", "ods")
+    is_usual = max_chars >= Settings.model_fields["extract_max_chars"].default
+    return max(max_chars, _SHEET_CHARS) if is_sheet and is_usual else max_chars
 
 
 def _is_listing(page: Page) -> bool:

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from search_agent.adapters.search.docs.entries import read_file, read_files
+from search_agent.adapters.search.docs.entries import chars_kept, read_file, read_files
 from search_agent.adapters.search.docs.files import Listing, shown
 from search_agent.adapters.search.docs.index import DAMAGE, Index
 from search_agent.adapters.search.docs.storage import Storage
@@ -134,9 +134,11 @@ class Update:
         self._warn([f"Skipped {shown(path)}: {why}." for path, why in others], "skipped")
         for why, paths in pictures.items():
             self.emit(Warned(message=f"Skipped {_some(paths)}: {why}."))
-        limit = f"Only the first {self.max_chars:,} characters"
         advice = "raise EXTRACT_MAX_CHARS for the rest"
-        self._warn([f"{limit} of {shown(path)} are searched; {advice}." for path in sorted(cut_files)], "cut")
+        kept = (
+            f"{chars_kept(path, self.max_chars):,} characters of {shown(path)}" for path in sorted(cut_files)
+        )
+        self._warn([f"Only the first {one} are searched; {advice}." for one in kept], "cut")
         if office := sorted(self.listing.office_files):
             advice = "save them as DOCX, XLSX, PPTX, EML or PDF"
             self.emit(Warned(message=f"Some files are not searched ({_some(office)}); {advice}."))
