@@ -59,7 +59,7 @@ def _loaded(job: dict[str, Any]) -> sqlite3.Connection:
     database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * len(columns))})", rows)
     database.commit()
     # Not every build has these.
-    database.create_aggregate("median", 1, _Median)  # type: ignore[arg-type]
+    database.create_aggregate("median", 1, _Median)
     database.create_function("sqrt", 1, lambda value: value and math.sqrt(value), deterministic=True)
     database.execute("PRAGMA query_only = ON")
     database.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)

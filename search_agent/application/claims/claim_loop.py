@@ -7,7 +7,7 @@ from itertools import product
 from typing import Literal
 
 from search_agent.application.claims.conclusion import reason_for
-from search_agent.application.claims.table_answers import TableAnswers, without_a_query
+from search_agent.application.claims.table_answers import TableAnswers
 from search_agent.application.retrieval.claim_research import ClaimResearch
 from search_agent.application.retrieval.gatherer import Gatherer
 from search_agent.application.retrieval.page_reader import Reading
@@ -156,14 +156,14 @@ class ClaimLoop:
             return await self._iterate(research, inquiry)
         pages = [page for page in research.pages if not page.is_retracted]
         attempt = await self.tables.attempt(research.claim, inquiry.question, pages, research.best)
-        if attempt.ruling:
+        if attempt.ruling and attempt.ruling.is_settled:
             return attempt.ruling
         if inquiry.method == "query_only":
             return Ruling(claim=research.claim)
         if research.has_only_data:
             await self.chooser.choose(research, inquiry.passages)
-        ruling = await self._iterate(research, inquiry)
-        return await asyncio.to_thread(without_a_query, ruling, attempt)
+        ruling = attempt.ruling or await self._iterate(research, inquiry)
+        return await self.tables.without_a_query(ruling, attempt)
 
     async def _iterate(self, research: ClaimResearch, inquiry: Inquiry) -> Ruling:
         claim = research.claim

@@ -53,7 +53,7 @@ class Composer:
         """`rulings` are all of the question's, since an open claim may repeat the others' answers."""
         language = self.answer.language
         for part, ruling in open_parts(rulings, self._question).items():
-            why = ruling.assessment.inability or phrase(ruling.reason, language)
+            why = phrase(ruling.reason, language)
             named = phrase("not_established", language), part if part.endswith(_ENDINGS) else f"{part}."
             self.answer.note(*(named if len(rulings) > 1 else ()), why)
 

@@ -1,32 +1,32 @@
 """Settles a claim by a query over every row, where the pages that were read have a table for it."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from search_agent.application.runtime.table_queries import TableQueries
 from search_agent.domain.evidence.findings import Assessment, Finding
-from search_agent.domain.evidence.verdicts import Position, Ruling
-from search_agent.domain.queries.candidates import needs_other_rows, spans_rows, tables_for
+from search_agent.domain.evidence.verdicts import Position, Reason, Ruling
+from search_agent.domain.queries.candidates import compares_rows, is_put_to, needs_other_rows, tables_for
 from search_agent.domain.queries.evidence import QueryOutput
 from search_agent.domain.queries.outcome import NO_ROW
-from search_agent.domain.queries.records import PageTable, is_data
+from search_agent.domain.queries.records import PageTable
 from search_agent.domain.queries.selection import QueryFailed
 from search_agent.domain.questions.claims import Claim, Question
 from search_agent.domain.runs.events import StageStarted
 from search_agent.domain.sources.pages import Page
 from search_agent.domain.sources.passages import Passage
-from search_agent.domain.text.phrases import phrase
 from search_agent.ports.errors import PromptTooLong, RunnerUnavailable, UnusableReply
 from search_agent.ports.reasoning import QueryWriter
 
 _CONFIDENCE, _WITH_DOUBTS = 0.9, 0.5
 _ATTEMPTS = 2
 _BEYOND_RULES = (
-    "Without a model, a table can be asked in English for a cell, a count, a sum, a mean, "
+    "Without a model, a table can be asked for a cell, a count, a sum, a mean, "
     "the largest or the smallest, with simple conditions and in the words of its columns: {}."
 )
-_NO_QUERY = "It needs every row of the table, and the model wrote no query for it."
+_NO_QUERY = "It needs every row of the table, and no query could be written for it."
 _NAMED_COLUMNS = 20
 
 
@@ -34,10 +34,9 @@ class Attempt(NamedTuple):
     """What came of putting a claim to tables."""
 
     ruling: Ruling | None = None
-    problem: str = ""
-    """Why a claim that needs every row has no answer."""
-    inability: str = ""
-    """What to tell the reader if only a language model could query them."""
+    """Set if no judge need be asked."""
+    failure: Ruling | None = None
+    """Why the claim is open, unless a judge settles it."""
 
 
 @dataclass(frozen=True)
@@ -59,15 +58,26 @@ class TableAnswers:
             outputs, problem = [], str(error)
         if outputs:
             return Attempt(_ruling(claim, outputs, question.answer_language))
-        if problem and not problem.startswith(NO_ROW):
+        if problem.startswith(NO_ROW):
+            return Attempt(failure=Ruling(claim=claim, detail=problem))
+        if problem:
             self.queries.run.reporter.warn(f"A table could not be queried. {problem}")
-        is_on_data = is_data(best[0].page if best else tables[0].page)
-        if problem or self.by_model or not (is_on_data and spans_rows(claim.text)):
-            return Attempt(problem=problem)
+            return Attempt(failure=Ruling(claim=claim, reason="computation_failed", detail=problem))
+        page = best[0].page if best else tables[0].page
+        if self.by_model or claim.language != "en" or not await asyncio.to_thread(is_put_to, claim, page):
+            return Attempt()
         names = ", ".join(filter(None, tables[0].header[:_NAMED_COLUMNS]))
-        return Attempt(
-            None, _BEYOND_RULES.format(names), phrase("query_needs_model", question.answer_language)
-        )
+        failure = Ruling(claim=claim, reason="unsupported_question", detail=_BEYOND_RULES.format(names))
+        is_final = not best and all(compares_rows(claim, one.text) for one in pages)
+        return Attempt(failure if is_final else None, failure)
+
+    async def without_a_query(self, ruling: Ruling, attempt: Attempt) -> Ruling:
+        """A judge's ruling, unless it answers from a few rows what only all of them can tell."""
+        for position in (one for one in ruling.positions if one.value):
+            if await asyncio.to_thread(needs_other_rows, ruling.claim, position.findings[0].quotes):
+                reason: Reason = "computation_failed" if self.by_model else "unsupported_question"
+                return attempt.failure or Ruling(claim=ruling.claim, reason=reason, detail=_NO_QUERY)
+        return attempt.failure if ruling.is_open and attempt.failure else ruling
 
     async def _outputs(
         self, claim: Claim, question: Question, tables: Sequence[PageTable]
@@ -93,20 +103,6 @@ class TableAnswers:
                 break
             failed = faults[0]
         return [], failed[1] if failed else ""
-
-
-def without_a_query(ruling: Ruling, attempt: Attempt) -> Ruling:
-    """A judge's ruling, unless it answers from a few rows what only all of them can tell. It blocks."""
-    answers = (one.findings[0] for one in ruling.positions if one.value)
-    is_partial = any(needs_other_rows(ruling.claim, one.quotes) for one in answers)
-    if not (is_partial or (ruling.is_open and attempt.problem)):
-        return ruling
-    return Ruling(
-        claim=ruling.claim,
-        reason="insufficient_evidence" if attempt.problem.startswith(NO_ROW) else "computation_failed",
-        detail=attempt.problem or _NO_QUERY,
-        assessment=Assessment(inability=attempt.inability),
-    )
 
 
 def _ruling(claim: Claim, outputs: Sequence[QueryOutput], language: str) -> Ruling:

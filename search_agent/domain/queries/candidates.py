@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from search_agent.domain.measures.wording import YEAR
 from search_agent.domain.queries.records import PageTable, is_data, tables_of
 from search_agent.domain.questions.claims import Claim
-from search_agent.domain.sources.pages import Page
+from search_agent.domain.sources.pages import CELL_BAR, Page
 from search_agent.domain.sources.passages import Passage, Quote
+from search_agent.domain.text.dates import find_named_dates
 from search_agent.domain.text.patterns import Cue
 from search_agent.domain.text.terms import fold, terms
 
@@ -16,6 +17,7 @@ _LEADING_PASSAGES = 2
 _SEEN_WHOLE = 12
 """The rows that a judge surely sees all of."""
 _FEWEST_IN_A_DOCUMENT = 4
+_OPENING = 4
 _MOST_TABLES = 12
 
 
@@ -23,6 +25,28 @@ def spans_rows(question: str) -> bool:
     """Whether it counts, adds or compares, so that every row may matter."""
     text = fold(question)
     return bool(_ADDING.search(text) or _COMPARING.search(text))
+
+
+def compares_rows(claim: Claim, text: str) -> bool:
+    """Whether it has a word such as "largest" that is not simply one of this text's."""
+    plain = fold(text)
+    return any(cue[0] not in plain for cue in _COMPARING.finditer(fold(claim.text)))
+
+
+def has_periods(header: Sequence[str]) -> bool:
+    """With periods for columns, a table is a statement of figures, and its rows are no records."""
+    return sum(bool(YEAR.search(name)) for name in header) > 1
+
+
+def is_put_to(claim: Claim, page: Page) -> bool:
+    """Whether the page is data that has all the names in it, so that it may well hold the answer."""
+    if not is_data(page):
+        return False
+    plain, asked = fold(f"{page.title}\n{page.text}"), terms(claim.text, claim.language)
+    names = (name for name in claim.subjects if not find_named_dates(name, claim.language))
+    has_names = all(term[:_OPENING] in plain for name in names for term in terms(name, claim.language))
+    is_named = 2 * sum(term[:_OPENING] in plain for term in asked) > len(asked)
+    return has_names and (is_named or spans_rows(claim.text))
 
 
 def tables_for(
@@ -41,9 +65,8 @@ def tables_for(
 
     def is_wanted(table: PageTable, in_data: bool) -> bool:
         if not in_data:
-            # With periods for columns, it is a statement of figures, and its rows are no records.
-            has_records = sum(bool(YEAR.search(name)) for name in table.header) < 2
-            return is_spanning and has_records and table.size >= _FEWEST_IN_A_DOCUMENT and is_leading(table)
+            has_records = table.size >= _FEWEST_IN_A_DOCUMENT and not has_periods(table.header)
+            return is_spanning and has_records and is_leading(table)
         if not is_costly:
             return only_data or is_leading(table) or shared(table) > 0
         is_at_hand = only_data or is_leading(table) or (is_spanning and 2 * shared(table) >= len(asked))
@@ -64,14 +87,18 @@ def needs_other_rows(claim: Claim, quotes: Sequence[Quote]) -> bool:
         return quote.text in (one.header for one in page.tables)
     start, end = page.text.rfind("\n", 0, quote.start) + 1, page.text.find("\n", quote.start)
     row = page.text[start : table.end if end < 0 else end]
-    said = fold(f"{table.header}\n{row}")
-    if any(cue[0] not in said for cue in _COMPARING.finditer(fold(claim.text))):
+    if compares_rows(claim, f"{table.header}\n{row}"):
         return True
+    if has_periods(CELL_BAR.split(table.header)):
+        return False
     # It must be the only row with these words of the question. A total or a count may then be its own.
     named = set(terms(claim.text, language)).intersection(terms(row, language))
     openings = [term[:3] for term in named]
     others = (line for line in page.text[table.start : table.end].split("\n") if line != row)
     alike = (line for line in others if all(one in fold(line) for one in openings))
+    label = CELL_BAR.split(row)[0]
+    if named and named == set(terms(label, language)):
+        return any(line.startswith(f"{label}|") for line in alike)
     return any(named.issubset(terms(line, language)) for line in alike)
 
 

@@ -65,8 +65,8 @@ async def test_an_audit_notices_a_changed_result_query_or_table(trips):
 
 async def test_rules_say_what_they_cannot_do(trips):
     result, _ = await without_a_model("What is the median fare?", trips)
-    assert result.status == "abstained"
-    assert "without a language model" in result.text
+    assert (result.status, result.reason) == ("abstained", "unsupported_question")
+    assert "Without a language model" in result.text
     assert "Trip, Day, Payment, Fare" in result.detail
 
 

@@ -101,7 +101,7 @@ def _telling_values(column: Column, wanted: set[str]) -> Iterator[Value]:
 
     def worth(value: Value) -> tuple[int, int]:
         plain = fold(str(value))
-        return sum(word in plain for word in wanted), counts[value or ""]
+        return sum(word in plain for word in wanted if len(word) > 2 or word == plain), counts[value or ""]
 
     yield from sorted(counts, key=worth, reverse=True)[: _VALUES[0]]
 

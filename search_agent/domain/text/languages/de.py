@@ -460,8 +460,6 @@ LANGUAGE = Language(
         "query_part": "Dieser Tabelle können Zeilen fehlen: Nicht alle der Quelle wurden gelesen.",
         "query_more": "Nur die ersten {} Zeilen des Ergebnisses werden gezeigt.",
         "query_currencies": "Diese Zeilen unterscheiden sich in „{}“ ({}); nichts wurde umgerechnet.",
-        "query_needs_model": "Eine solche Frage an eine Tabelle lässt sich ohne Sprachmodell nicht "
-        "beantworten.",
         "computations": "Berechnungen",
         "computed": "Ein Modell hat dieses Programm geschrieben, und {} hat es ausgeführt.",
         "drawn_by_code": "Von diesem Programm gezeichnet; nicht geprüft.",

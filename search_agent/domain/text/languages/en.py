@@ -736,7 +736,6 @@ LANGUAGE = Language(
         "query_part": "This table may lack rows: not all of its source’s were read.",
         "query_more": "Only the first {} rows of the result are shown.",
         "query_currencies": "These rows differ in “{}” ({}), and nothing was converted.",
-        "query_needs_model": "This kind of question on a table cannot be answered without a language model.",
         "computations": "Computations",
         "computed": "A model wrote this program, and the {} runner ran it.",
         "drawn_by_code": "Drawn by this program; nothing has checked it.",

@@ -438,8 +438,6 @@ LANGUAGE = Language(
         "query_part": "A esta tabla pueden faltarle filas: no se leyeron todas las de su fuente.",
         "query_more": "Solo se muestran las primeras {} filas del resultado.",
         "query_currencies": "Estas filas difieren en «{}» ({}) y no se convirtió nada.",
-        "query_needs_model": "Este tipo de pregunta sobre una tabla no se puede responder sin un "
-        "modelo de lenguaje.",
         "computations": "Cálculos",
         "computed": "Un modelo escribió este programa, y {} lo ejecutó.",
         "drawn_by_code": "Dibujado por este programa; no se ha verificado.",

@@ -430,7 +430,6 @@ LANGUAGE = Language(
         "query_part": "Il peut manquer des lignes à ce tableau : sa source n’a pas été lue en entier.",
         "query_more": "Seules les {} premières lignes du résultat sont affichées.",
         "query_currencies": "Ces lignes diffèrent par « {} » ({}), et rien n’a été converti.",
-        "query_needs_model": "Ce type de question sur un tableau demande un modèle de langue.",
         "computations": "Calculs",
         "computed": "Un modèle a écrit ce programme, et {} l’a exécuté.",
         "drawn_by_code": "Dessiné par ce programme ; rien ne l’a vérifié.",

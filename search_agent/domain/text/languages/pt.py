@@ -438,8 +438,6 @@ LANGUAGE = Language(
         "query_part": "Podem faltar linhas nesta tabela: nem todas as da fonte foram lidas.",
         "query_more": "Só as primeiras {} linhas do resultado são mostradas.",
         "query_currencies": "Estas linhas diferem em “{}” ({}), e nada foi convertido.",
-        "query_needs_model": "Este tipo de pergunta sobre uma tabela não pode ser respondido sem um "
-        "modelo de linguagem.",
         "computations": "Cálculos",
         "computed": "Um modelo escreveu este programa, e {} o executou.",
         "drawn_by_code": "Desenhado por este programa; não foi verificado.",

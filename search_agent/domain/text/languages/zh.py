@@ -356,7 +356,6 @@ LANGUAGE = Language(
         "query_part": "此表可能缺少一些行：来源中的行没有全部读取。",
         "query_more": "只显示结果的前 {} 行。",
         "query_currencies": "这些行的“{}”不同（{}），未作换算。",
-        "query_needs_model": "没有语言模型，无法回答这类关于表格的问题。",
         "computations": "计算",
         "computed": "此程序由模型编写，由 {} 运行。",
         "drawn_by_code": "由此程序绘制，未经核实。",

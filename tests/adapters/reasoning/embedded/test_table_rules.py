@@ -90,3 +90,10 @@ def test_anything_else_gets_no_query(question):
 def test_a_noun_that_the_table_lacks_is_left_to_be_confirmed():
     parsed = parse("How many complaints in March?", SALES)
     assert (parsed.nouns, parsed.counts_nouns) == (["complaints"], True)
+
+
+def test_lines_of_a_statement_that_share_a_word_are_not_added():
+    lines = table(
+        "Line,Amount\nProduct revenue,70\nService revenue,30\nTotal revenue,100\nCost of revenue,40"
+    )
+    assert parse("What is the total revenue?", lines) is None

@@ -47,6 +47,8 @@ class Filter:
     span: Span
     choices: int = 0
     """How many texts the question names for it: "Oslo or Rome"."""
+    is_whole: bool = True
+    """False if the question has only a part of those texts."""
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,7 @@ class Filters:
         if words.take_before(span, "not|other than|except|excluding"):
             sql = f"{name_of(column)} IS NOT {listed}" if len(cells) == 1 else f"({sql}) IS NOT TRUE"
             rows = frozenset(range(len(column.cells))) - rows
-        return Filter(column, sql, rows, span, len(values))
+        return Filter(column, sql, rows, span, len(values), all(one.is_whole for one in values))
 
     def on_bound(self, bound: Bound) -> Filter:
         first, span = bound.limits[0], bound.span

@@ -32,6 +32,7 @@ class Valued:
 
     span: Span
     cells: dict[Column, list[str]]
+    is_whole: bool = True
 
 
 def whole_mentions(
@@ -88,7 +89,7 @@ def partial_cells(words: Words, columns: Sequence[Column]) -> list[Valued]:
             )
         }
         if cells:
-            found.append(Valued(words.take(span), cells))
+            found.append(Valued(words.take(span), cells, is_whole=False))
     return found
 
 

@@ -130,6 +130,9 @@ class _Query:
             if rows:
                 self._words.take_before(rows, "per")
             return self._select(f"AVG({name_of(column)})")
+        # "Total revenue" is not the sum of "Product revenue" and "Cost of revenue".
+        loose = [one for one in read.filters if one.column in roles.keys and not one.is_whole]
+        _require(not loose or (len(read.rows) == 1 and not (read.sums and self._records.totals)))
         if len(read.rows) == 1 and read.filters:
             return self._select(self._shown(column))
         _require(not roles.is_rank(column) and (read.sums or roles.adds_up(column)))

@@ -11,7 +11,8 @@ _IDLE_WORDS = """
     a an the of in on at to for from by with as is are was were be been do does did has have had there it its
     that this these those which who whose what s we our us i my me you your they their he his she her please
     tell show give list find name calculate compute according table chart file sheet spreadsheet csv data
-    column listed shown recorded all across during and get got made make placed place located held based only will
+    column listed shown recorded all across during and get got made make placed place located held
+    based only will
     """
 IDLE = frozenset(_IDLE_WORDS.split())
 

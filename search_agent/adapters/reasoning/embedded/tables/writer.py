@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from search_agent.adapters.reasoning.embedded.models import Models
 from search_agent.adapters.reasoning.embedded.tables.question import Parse, parse
 from search_agent.adapters.system.threads import run_detached
+from search_agent.domain.queries.candidates import has_periods
 from search_agent.domain.queries.records import PageTable, is_data
 from search_agent.domain.questions.claims import Claim
 from search_agent.ports.reasoning import Query
@@ -29,12 +30,7 @@ class RuleQueryWriter:
 
     def _queries(self, question: str, tables: Sequence[PageTable]) -> list[Query]:
         parses = [(table, found) for table in tables if (found := parse(question, table))]
-        # One figure of a table in a document is for the judge, who reads the text around it too.
-        parses = [
-            (table, one)
-            for table, one in parses
-            if is_data(table.page) or (one.rows > 1 and not one.is_lookup)
-        ]
+        parses = [(table, one) for table, one in parses if not _is_for_the_judge(table, one)]
         parses = [(table, one) for table, one in parses if one.rows] or parses
         certain = [(table, one) for table, one in parses if not one.nouns]
         return [Query(table, one.sql) for table, one in certain or parses if self._is_about(table, one)]
@@ -55,3 +51,9 @@ class RuleQueryWriter:
             if min(chances) < _TO_COUNT if parsed.counts_nouns else max(chances) < _TO_NAME:
                 return False
         return True
+
+
+def _is_for_the_judge(table: PageTable, parsed: Parse) -> bool:
+    """One figure of a document or of a financial statement is, since the text around it matters too."""
+    has_records = is_data(table.page) and not has_periods(table.header)
+    return not has_records and (parsed.is_lookup or parsed.rows < 2)
