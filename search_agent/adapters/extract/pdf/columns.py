@@ -77,7 +77,7 @@ def _are_columns(left: list[Span], right: list[Span], gutter: float) -> bool:
             return True
         least = 2 if are_alike else 3 if are_halves else 7
         is_beside = min(left[-1].baseline, right[-1].baseline) - max(left[0].baseline, right[0].baseline) > 5
-        return is_beside and left_flow + right_flow >= least
+        return is_beside and left_flow * (left_width > 0.45 * ours) + right_flow >= least
     if min(left_flow, right_flow) < (2 if are_alike else 5):
         return False
     starts, others = _paragraph_starts(left), _paragraph_starts(right)

@@ -16,6 +16,8 @@ THICKEST_RULE = 3.5
 _DEEPEST_FORM = 8
 _MOST_OBJECTS = 50_000
 _MOST_SEGMENTS = 600
+_MOST_RULES = 1500
+"""More are those of a map or a plan."""
 
 
 class Drawings(NamedTuple):
@@ -28,7 +30,6 @@ class Drawings(NamedTuple):
 def drawings_of(page: pdfium.PdfPage) -> Drawings:
     found = Drawings([], [])
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
 
     def visit(parent: Any, count: int, get: Any, matrix: pdfium.PdfMatrix, depth: int) -> None:
         for drawn in map(get, repeat(parent), range(min(count, _MOST_OBJECTS))):
@@ -42,7 +43,7 @@ def drawings_of(page: pdfium.PdfPage) -> Drawings:
                 box = matrix.on_rect(*box) if depth else box
                 (found.paths if kind == raw.FPDF_PAGEOBJ_PATH else found.pictures).append(box)
                 is_wide = min(box[2] - box[0], box[3] - box[1]) > 2 * THICKEST_RULE
-                if is_wide and raw.FPDFPath_GetDrawMode(drawn, is_filled, is_stroked) and is_stroked.value:
+                if is_wide and kind == raw.FPDF_PAGEOBJ_PATH and _is_outlined(drawn):
                     found.paths.extend(_sides(drawn, _matrix(drawn).multiply(matrix)))
 
     visit(page.raw, raw.FPDFPage_CountObjects(page.raw), raw.FPDFPage_GetObject, pdfium.PdfMatrix(), 0)
@@ -58,12 +59,24 @@ def rules_of(boxes: list[list[float]]) -> list[Rule]:
             rules[-1] = Rule(y, rules[-1].start, max(right, rules[-1].end))
         else:
             rules.append(Rule(y, left, right))
-    return rules
+    return rules if len(rules) <= _MOST_RULES else []
 
 
 def _matrix(drawn: Any) -> pdfium.PdfMatrix:
     raw.FPDFPageObj_GetMatrix(drawn, matrix := raw.FS_MATRIX())
     return pdfium.PdfMatrix.from_raw(matrix)
+
+
+def _is_outlined(path: Any) -> bool:
+    """Not a shading whose edge has its own colour."""
+    is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
+    if not (is_stroked.value and is_filled.value):
+        return bool(is_stroked.value)
+    fill, stroke = ([ctypes.c_uint() for _ in "RGBA"] for _ in range(2))
+    raw.FPDFPageObj_GetFillColor(path, *fill)
+    raw.FPDFPageObj_GetStrokeColor(path, *stroke)
+    return [part.value for part in fill] != [part.value for part in stroke]
 
 
 def _sides(path: Any, matrix: pdfium.PdfMatrix) -> Iterator[Box]:

@@ -13,7 +13,7 @@ from search_agent.adapters.extract.pdf.spans import Span, body_size, spans_of
 
 _TICKED, _UNTICKED = "☒", "☐"
 _PASSWORD_FLAG = 1 << 13
-_MOST_ENTRIES = 2000
+_MOST_ENTRIES = 1000
 
 
 class Entry(NamedTuple):

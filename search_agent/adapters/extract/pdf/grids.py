@@ -15,7 +15,6 @@ from search_agent.adapters.extract.unwrap import Unwrapper
 
 _SLACK = 4
 """In points: a double border is one line, and borders need not quite meet."""
-_MOST_WALLS = 2000
 _MOST_CELLS = 5000
 
 Cell = tuple[int, int]
@@ -35,17 +34,25 @@ class Grid(Span):
 def with_grids(spans: list[Span], sheet: Sheet, unwrapper: Unwrapper) -> list[Span]:
     for xs, ys in _frames(sheet):
         inside = [one for one in spans if xs[0] < one.middle < xs[-1] and ys[0] < one.baseline < ys[-1]]
-        if inside and (table := _table(inside, xs, ys, sheet, unwrapper)):
+        if not inside or _is_a_part(inside, [one for one in spans if not xs[0] < one.middle < xs[-1]]):
+            continue
+        if table := _table(inside, xs, ys, sheet, unwrapper):
             taken = set(inside)
             spans = [*(one for one in spans if one not in taken), Grid(table, ys[0], inside[0].words[0])]
     return spans
+
+
+def _is_a_part(inside: Sequence[Span], beside: Sequence[Span]) -> bool:
+    """Whether its rows go on outside it, as where only some columns are framed."""
+    rows = {round(span.baseline) for span in inside}
+    return len(rows & {round(span.baseline) for span in beside}) > 0.7 * len(rows)
 
 
 def _frames(sheet: Sheet) -> Iterator[tuple[list[float], list[float]]]:
     """For each set of vertical lines that horizontal ones join, where its columns and its rows part."""
     bands: list[list[Rule]] = []
     bottom = float("-inf")
-    for wall in sorted(sheet.walls[:_MOST_WALLS], key=lambda wall: wall.start):
+    for wall in sorted(sheet.walls, key=lambda wall: wall.start):
         if wall.end - wall.start < sheet.height * 0.9:  # Not a border around the page.
             bands += [[]] * (wall.start > bottom + _SLACK)
             bands[-1].append(wall)
@@ -109,6 +116,8 @@ def _table(
             ].append(word)
     lines = {cell: lines_of(spans_of(own, spans[0].notes)) for cell, own in words.items()}
     if any(map(_holds_several, lines.values())) or not len(set(owners.values())) < 4 * len(lines) > 4:
+        return None
+    if len(set(owners.values())) < 0.6 * len(owners):
         return None
     texts = {cell: unwrapper.join([line.text for line in own]) for cell, own in lines.items()}
     places = [[owners[row, column] for column in range(len(xs) - 1)] for row in range(len(ys) - 1)]

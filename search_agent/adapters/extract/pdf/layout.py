@@ -22,6 +22,9 @@ from search_agent.adapters.extract.unwrap import Unwrapper
 
 Block = Paragraph | PrintedTable
 
+_PROSE = ("text", "list")
+_NOTES = ("footnote", "aside")
+
 
 class Layout:
     def __init__(self, sheets: Sequence[Sheet]) -> None:
@@ -77,26 +80,32 @@ class Layout:
         for part in with_code(lines, self.body):
             for inner in with_tables(part, sheet.rules, self.unwrapper) if isinstance(part, list) else [part]:
                 if isinstance(inner, list):
-                    yield from paragraphs_of(inner, self.body, self.unwrapper)
+                    yield from paragraphs_of(inner, self.body, sheet.rules, self.unwrapper)
                 else:
                     yield inner
 
 
 def interrupted(before: Sequence[Block], after: Sequence[Block]) -> tuple[Paragraph, Paragraph] | None:
-    """The two parts of a paragraph that goes on in the next column or page, past footnotes and tables."""
-    prose = [block for block in before if not _is_inset(block)]
-    start = prose[-1] if prose else None
-    if not isinstance(start, Paragraph) or start.kind not in ("text", "list") or not after:
-        return None
-    is_last = not any(isinstance(block, PrintedTable) for block in before[before.index(start) :])
-    if is_last and isinstance(after[0], Paragraph) and goes_on(start, after[0]):
-        return start, after[0]
-    # Only a word in lower case shows that it goes on beneath a table, or a figure and its caption.
-    texts = [block for block in after if isinstance(block, Paragraph) and len(block.text) > 30][:3]
-    rest = next((block for block in texts if block.text[0].islower()), None)
-    is_open = start.is_full and (start.text[-1].isalnum() or start.text[-1] in ",-")
-    return (start, rest) if rest and is_open and goes_on(start, rest) else None
+    """The two parts of a paragraph that goes on in the next column or page."""
+    ending = [block for block in before if isinstance(block, PrintedTable) or block.kind not in _NOTES]
+    start, rest = ending[-1] if ending else None, after[0] if after else None
+    if isinstance(start, Paragraph) and isinstance(rest, Paragraph) and goes_on(start, rest):
+        return start, rest
+    # Only a word in lower case shows that it goes on past tables, figures and their captions.
+    starts, rests = (
+        [one for one in blocks if isinstance(one, Paragraph) and one.kind in _PROSE and len(one.text) > 30]
+        for blocks in (before, after)
+    )
+    for start in reversed(starts):
+        if start.is_full and (start.text[-1].isalnum() or start.text[-1] in ",-"):
+            if any(
+                _are_alike(start, one) and len(one.lines) > 1 for one in starts[starts.index(start) + 1 :]
+            ):
+                break
+            alike = [one for one in rests if _are_alike(start, one)][:2]
+            return next(((start, one) for one in alike if one.text[0].islower()), None)
+    return None
 
 
-def _is_inset(block: Block) -> bool:
-    return isinstance(block, PrintedTable) or block.kind in ("footnote", "aside")
+def _are_alike(one: Paragraph, other: Paragraph) -> bool:
+    return abs(one.lines[-1].size - other.lines[0].size) < 0.3

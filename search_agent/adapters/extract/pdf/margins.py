@@ -1,6 +1,7 @@
 """Finds running heads, footers and page numbers, which are no part of the text."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -74,13 +75,24 @@ def _running_rows(edge: list[_Row], alike: dict[str, list[_Row]], size: float, p
         if not is_number and not _recurs(row, inner, alike[row.wording], size, pages):
             break
         gap = abs(inner.spans[0].baseline - row.spans[0].baseline) if inner else 0
-        if gap > 1.6 * row.spans[0].size or (not inner and pages > 1 and (is_number or row.in_margin)):
+        is_counted = is_number and sum(_counts_pages(row, one) for one in _near(row, alike[row.wording])) > 1
+        if (
+            gap > 1.6 * row.spans[0].size
+            or is_counted
+            or (not inner and pages > 1 and (is_number or row.in_margin))
+        ):
             count = index + 1
     return count
 
 
+def _near(row: _Row, alike: list[_Row]) -> list[_Row]:
+    index = bisect_left(alike, row.page, key=lambda other: other.page)
+    around = alike[max(0, index - 3 * _NEIGHBOURS) : index + 3 * _NEIGHBOURS]
+    return [other for other in around if 0 < abs(other.page - row.page) <= _NEIGHBOURS]
+
+
 def _recurs(row: _Row, inner: _Row | None, alike: list[_Row], size: float, pages: int) -> bool:
-    near = [other for other in alike if 0 < abs(other.page - row.page) <= _NEIGHBOURS]
+    near = _near(row, alike)
     is_small = row.spans[0].size < 1.15 * size
     if is_small and (row.in_margin or len(near) > 1) and any(_counts_pages(row, other) for other in near):
         return True

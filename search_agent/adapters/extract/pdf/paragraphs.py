@@ -8,7 +8,7 @@ from statistics import median
 from typing import Literal
 
 from search_agent.adapters.extract.lines import ends_sentence
-from search_agent.adapters.extract.pdf.sheets import Face
+from search_agent.adapters.extract.pdf.sheets import Face, Rule
 from search_agent.adapters.extract.pdf.spans import Line
 from search_agent.adapters.extract.pdf.table_headers import is_unit_note
 from search_agent.adapters.extract.unwrap import LIST_MARK, NUMBER_MARK, Unwrapper, is_unspaced
@@ -60,7 +60,10 @@ def with_code(lines: Sequence[Line], body: Body) -> Iterator[Paragraph | list[Li
             is_code = 3 * sum(bool(_CODE_SIGNS.search(line.text)) for line in block) > len(block)
         else:
             is_code = len(block) > 1 or not others or ends_sentence(others[-1].text)
-        if is_monospaced and is_code:
+        are_addresses = all(
+            len(line.text.split()) <= 2 and re.search(r"\w\w[/@]|://", line.text) for line in block
+        )
+        if is_monospaced and is_code and not are_addresses:
             yield from filter(None, (others, Paragraph("code", _spaced(block), block)))
             others = []
         else:
@@ -69,7 +72,9 @@ def with_code(lines: Sequence[Line], body: Body) -> Iterator[Paragraph | list[Li
         yield others
 
 
-def paragraphs_of(lines: Sequence[Line], body: Body, unwrapper: Unwrapper) -> Iterator[Paragraph]:
+def paragraphs_of(
+    lines: Sequence[Line], body: Body, rules: Sequence[Rule], unwrapper: Unwrapper
+) -> Iterator[Paragraph]:
     start = 0
     for end, line in enumerate(lines, 1):
         nearby = lines[max(end - 4, 0) : end + 3]
@@ -78,14 +83,16 @@ def paragraphs_of(lines: Sequence[Line], body: Body, unwrapper: Unwrapper) -> It
             text = unwrapper.join([one.text for one in own])
             margin = max(other.right for other in nearby)
             is_full = line.right > margin - 0.15 * (margin - line.left) and len(line.text) > 30
-            yield _classified(Paragraph("text", text, own, is_full=is_full), body)
+            yield _classified(Paragraph("text", text, own, is_full=is_full), body, rules)
             start = end
 
 
 def goes_on(paragraph: Paragraph, following: Paragraph) -> bool:
     """Whether a paragraph that ends a column or a page is continued by this one."""
+    if paragraph.kind not in ("text", "list") or following.kind != "text":
+        return False
     line, first = paragraph.lines[-1], following.text[0]
-    if following.kind != "text" or abs(line.size - following.lines[0].size) > 0.1 * line.size:
+    if abs(line.size - following.lines[0].size) > 0.1 * line.size:
         return False
     if first.islower():
         return paragraph.is_full or not ends_sentence(line.text)
@@ -150,21 +157,26 @@ def _is_full(line: Line, following: Line, nearby: Sequence[Line]) -> bool:
     return width > 8 * line.size and line.right + word_width > margin - 0.12 * width
 
 
-def _classified(paragraph: Paragraph, body: Body) -> Paragraph:
+def _classified(paragraph: Paragraph, body: Body, rules: Sequence[Rule]) -> Paragraph:
     text, size = paragraph.text, paragraph.lines[0].size
     is_small = size < 0.93 * body.size
     if (_NOTE_MARK.match(text) and (is_small or not _ITEM.match(text))) or (
         is_small and _SMALL_NOTE_MARK.match(text)
     ):
         paragraph.kind = "footnote"
-    elif level := _heading_level(paragraph, body):
+    elif level := _heading_level(paragraph, body, rules):
         paragraph.kind, paragraph.level = "heading", level
     elif _ITEM.match(text):
         paragraph.kind = "list"
     return paragraph
 
 
-def _heading_level(paragraph: Paragraph, body: Body) -> int:
+def _is_underlined(line: Line, rules: Sequence[Rule]) -> bool:
+    below = [rule for rule in rules if 0 <= rule.at - line.baseline < 0.35 * line.size]
+    return bool(below) and abs(below[0].start - line.left) + abs(below[-1].end - line.right) < line.size
+
+
+def _heading_level(paragraph: Paragraph, body: Body, rules: Sequence[Rule]) -> int:
     """0 if it is none. Larger type ranks higher; at one size, capitals come before bold and italics."""
     text, lines = paragraph.text, paragraph.lines
     if len(text) > _HEADING_CHARS or text[-1] in ",;。" or sum(map(str.isalpha, text)) < 2:
@@ -184,8 +196,11 @@ def _heading_level(paragraph: Paragraph, body: Body) -> int:
         numbered[1].count(".") if numbered and numbered[2].isupper() and not re.search(r"\d \d", text) else 0
     )
     is_capitals = text.isupper() and sum(map(str.isalpha, text)) > max(5, len(text) / 2)
-    is_set_off = is_bold or depth or (is_short and (is_italic or is_capitals) and text[-1] != ":")
-    if scale < 1.08 and not (is_set_off and scale > 0.88 and (is_bold or not is_unit_note(text))):
+    is_marked = is_short and (is_italic or is_capitals or _is_underlined(lines[0], rules))
+    is_set_off = is_bold or depth or (is_marked and text[-1] != ":")
+    if scale < (1.08 if len(text) < 70 else 1.25) and not (
+        is_set_off and scale > 0.88 and (is_bold or not is_unit_note(text))
+    ):
         return 0
     return max(
         2, 1000 - 10 * round(20 * scale) + 4 * (not is_capitals) + 2 * (not is_bold) + is_italic + depth

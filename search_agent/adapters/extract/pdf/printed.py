@@ -32,7 +32,7 @@ _UNMAPPED = re.compile("[\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?:ital)?$|cmbx|sfbx|-bd", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|oblique|-it$|cmti", re.IGNORECASE)
 _MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|monaco|code|cmtt|sftt|nimbusmon", re.IGNORECASE)
-_MOST_MARKS = 1000
+_MOST_BULLETS = 100
 _SCAN_SHARE = 0.4
 _PICTURE_SHARE = 0.08
 _STAMP_CHARS = 200
@@ -177,7 +177,7 @@ def _struck(
     left, top, right, bottom = boxes.T
     middle, highest = (left + right) / 2, 0.8 * top + 0.2 * bottom
     x, y = ctypes.c_double(), ctypes.c_double()
-    for rule in rules[:_MOST_MARKS]:
+    for rule in rules:
         is_level = inked & (highest < rule.at) & (rule.at < bottom)
         if not len(crossed := np.flatnonzero(is_level & (rule.start < middle) & (middle < rule.end))):
             continue
@@ -194,7 +194,7 @@ def _add_bullets(sheet: Sheet, paths: Boxes) -> None:
     """Browsers draw them as shapes."""
     width, height = (paths[:, 2:] - paths[:, :2]).T
     dots = paths[(width > 2) & (width < 6) & (np.abs(width - height) < 0.5)]
-    for left, top, right, bottom in dots.tolist() if len(dots) < _MOST_MARKS // 10 else ():
+    for left, top, right, bottom in dots.tolist() if len(dots) < _MOST_BULLETS else ():
         level = [word for word in sheet.words if word.baseline - word.size < top < bottom < word.baseline + 1]
         near = [
             word for word in level if left - word.size < word.right and word.left < right + 1.5 * word.size

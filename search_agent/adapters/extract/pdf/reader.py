@@ -30,13 +30,13 @@ _ILLEGIBLE = "OCR could not make out {} text; it reads clear print in Latin lett
 
 def read_pdf(content: bytes, builder: PageBuilder, *, name: str, url: str) -> Metadata:
     # Running heads and hyphens are still to be dropped, so read somewhat more than will fit.
-    title, sheets, is_whole = read_sheets(content, max_chars=2 * builder.room)
+    title, sheets, is_whole = read_sheets(content, max_chars=builder.room * 5 // 4)
     gaps = _read_scans(sheets, partial(render, content, LONGEST_SIDE), url)
     if not _has_text(sheets):
         raise PageUnreadable("; ".join(["the PDF has no text", *list(gaps)[:1]]))
-    layout = _write(sheets, gaps, builder)
+    title = _write(title, sheets, gaps, builder)
     builder.full |= not is_whole
-    return Metadata(title_of(title, layout) or name)
+    return Metadata(title or name)
 
 
 def read_picture(content: bytes, builder: PageBuilder, *, name: str, url: str) -> Metadata:
@@ -51,7 +51,7 @@ def read_picture(content: bytes, builder: PageBuilder, *, name: str, url: str) -
         raise PageUnreadable("the picture is damaged") from error
     if not _has_text(sheets):
         raise PageUnreadable(next(iter(gaps), "OCR found no text"))
-    return Metadata(title_of("", _write(sheets, gaps, builder)) or name)
+    return Metadata(_write("", sheets, gaps, builder) or name)
 
 
 def _too_large() -> PageUnreadable:
@@ -102,11 +102,13 @@ def _has_text(sheets: Sequence[Sheet]) -> bool:
     return any(character.isalnum() for sheet in sheets for word in sheet.words for character in word.text)
 
 
-def _write(sheets: Sequence[Sheet], gaps: dict[str, list[int]], builder: PageBuilder) -> Layout:
-    write_layout(layout := Layout(sheets), sheets, builder)
+def _write(stated: str, sheets: Sequence[Sheet], gaps: dict[str, list[int]], builder: PageBuilder) -> str:
+    """Returns the title."""
+    title = title_of(stated, layout := Layout(sheets))
+    write_layout(layout, sheets, builder, title)
     for reason, numbers in gaps.items():
         builder.leave_unread(_pages(numbers), reason)
-    return layout
+    return title
 
 
 def _pages(numbers: Sequence[int]) -> str:

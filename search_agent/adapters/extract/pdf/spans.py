@@ -22,6 +22,11 @@ MARK = re.compile(r"[•◦▪‣●○■□☐☑☒·\ue000-\uf8ff*†‡–�
 """What opens an item of a list, or a footnote."""
 
 _SIGN = re.compile(rf"\(?[A-Z]{{0,2}}[{_SIGNS}]")
+_FIGURES = re.compile(rf"(?=.*\d)(?:[\d\W]|(?<=\d)[a-zA-Z]\b){{5,}}+|[+{_SIGNS}-] ?\d[\d.,]* \w+")
+"""Such as a range, a mean with its error, or an amount with its scale."""
+_SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.?")
+_ORNAMENTS = frozenset("¹²³•●▪·\uf0b7")
+"""They are often set larger than their line."""
 _CLOSING = re.compile(r"[)%]{1,2}")
 _LOOSE_SIGN = re.compile(rf"(?<=[{_SIGNS}(]) (?=[\d(—–.-])|(?<=[\d)—]) (?=\)|%)")
 _RAISED_MARKS = re.compile(r"(?:\(\w{1,2}\),?)+|\d{1,3}(?:,\d{1,3})+|[a-z](?:,[a-z])*")
@@ -40,8 +45,12 @@ class Span:
         self.words, self.notes = words, notes
         main = words[0]
         for word in words:
-            if word.size > 1.1 * main.size or (
-                len(word.text) > len(main.text) and word.size > 0.9 * main.size
+            if word.text in _ORNAMENTS:
+                continue
+            if (
+                main.text in _ORNAMENTS
+                or word.size > 1.1 * main.size
+                or (len(word.text) > len(main.text) and word.size > 0.9 * main.size)
             ):
                 main = word
         self.left, self.right = words[0].left, words[-1].right
@@ -70,7 +79,7 @@ class Span:
 
     @cached_property
     def is_figure(self) -> bool:
-        return len(self.words) < 9 and bool(FIGURE.fullmatch(self.text))
+        return len(self.words) < 12 and bool(FIGURE.fullmatch(self.text) or _FIGURES.fullmatch(self.text))
 
     @cached_property
     def face(self) -> Face:
@@ -147,16 +156,21 @@ def lines_of(spans: Iterable[Span]) -> list[Line]:
 
 
 def body_size(spans: Iterable[Span]) -> float:
+    """Short spans count for little, since tables and figures have their own type."""
     sizes: Counter[float] = Counter()
     for span in spans:
-        sizes[round(span.size, 1)] += 0 if span.is_figure else len(span.text)
+        sizes[round(span.size, 1)] += len(span.text) ** 2 if len(span.text) < 40 else 40 * len(span.text)
     return max(sizes, key=sizes.__getitem__, default=10)
 
 
 def _goes_on(word: Word, following: Word) -> bool:
     size = word.size if word.size > following.size else following.size
     gap = following.left - word.right
-    if abs(word.baseline - following.baseline) > 0.6 * size or not -0.5 * size < gap < 0.9 * size:
+    is_mark = following.size < word.size and gap < 0.4 * size and len(following.text) <= 3
+    if (
+        abs(word.baseline - following.baseline) > (0.8 if is_mark else 0.6) * size
+        or not -0.5 * size < gap < 0.9 * size
+    ):
         return False
     if gap > 0.45 * size and not word.face.monospaced:
         return not (FIGURE.fullmatch(following.text) and (word.text[-1] in "0123456789)%—"))
@@ -201,7 +215,9 @@ def _is_year(text: str) -> bool:
 def _is_mark(cell: list[Word], following: list[Word]) -> bool:
     text = "".join(word.text for word in cell)
     is_raised = len(text) <= 3 and cell[0].size < 0.87 * following[0].size
-    return bool(is_raised or MARK.fullmatch(text)) and not Span(following).is_figure
+    is_near = following[0].left - cell[-1].right < 2 * cell[0].size
+    is_section = _SECTION.fullmatch(text) and (text[-1] == "." or (is_near and cell[0].face.bold))
+    return bool(is_raised or is_section or MARK.fullmatch(text)) and not Span(following).is_figure
 
 
 def _note_mark(row: list[Span]) -> str:

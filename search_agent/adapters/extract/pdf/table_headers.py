@@ -57,22 +57,15 @@ def read_header(
         covered = {index for reach in reaches for index in reach}
         below = [*zip(spans, reaches, strict=True), *(one for one in below if covered.isdisjoint(one[1]))]
     corner, *others = (" ".join(parts) for parts in names)
-    if (
-        (aside := re.search(r"\([^()]*\)", corner))
-        and is_unit_note(aside[0])
-        and not _is_unit_only(aside[0], corner)
-    ):
-        notes, corner = [*notes, aside[0]], corner.replace(aside[0], "").strip()
+    # A short one, as in "Depth (m)", is the unit of the first column alone.
+    asides = [one for one in re.findall(r"\([^()]*\)", corner) if len(one) > 6 or corner.startswith(one)]
+    if aside := next(filter(is_unit_note, asides), ""):
+        notes, corner = [*notes, aside], corner.replace(aside, "").strip()
     elif len(corner.split()) > 1 and corner[0] != "(" and is_unit_note(corner) and "(" not in corner:
         notes, corner = [*notes, corner], ""
     if corner.endswith(",") and any(YEAR.match(name) for name in others):  # "Year ended June 30,"
         corner, others = "", [f"{corner} {name}" if YEAR.match(name) else name for name in others]
     return notes, [corner, *others]
-
-
-def _is_unit_only(aside: str, corner: str) -> bool:
-    """As in "Depth (m)", where it is the unit of the first column alone."""
-    return len(aside) < 7 and not corner.startswith(aside)
 
 
 def _is_for_all(span: Span, reach: range, columns: Sequence[Column]) -> bool:
@@ -123,13 +116,16 @@ def _reach(
         )
         if is_central or not stacked:
             return range(wide[0].start, wide[-1].stop)
+    round_ = _round(span, columns, names)
+    is_alone = [other for other in row if nearest(columns, other) in round_] == [span]
+    if len(row) > 1 and is_alone and [other.text for other in row].count(span.text) == 1:
+        return round_
     if len(stacked) > 1:
         return stacked
     return (
-        _repeated(span, row, columns, names)
-        or _over_years(span, row, columns, names)
+        _over_years(span, row, columns, names)
         or (stacked if len(touched) < 2 else None)
-        or _centred(span, row, columns, names)
+        or _centred(span, row, columns, [index for index in round_ or range(1, len(names)) if names[index]])
         or plain
     )
 
@@ -152,20 +148,16 @@ def _ruled(span: Span, row: Sequence[Span], columns: Sequence[Column], rules: Se
     return range(0)
 
 
-def _repeated(
-    span: Span, row: Sequence[Span], columns: Sequence[Column], names: Sequence[list[str]]
-) -> range:
-    """Where the names beneath come again, as in "2023, 2022, 2023, 2022", each round has one above it."""
-    lower = [" ".join(parts) for parts in names]
+def _round(span: Span, columns: Sequence[Column], names: Sequence[list[str]]) -> range:
+    """Where the lowest names come again, as in "2023, 2022, 2023, 2022", the round that it stands over."""
+    lowest = ["".join(parts[-1:]) for parts in names]
     for first in range(1, len(columns) - 1):
-        starts = [index for index in range(first, len(lower)) if lower[index] == lower[first] != ""]
-        if len(starts) > 1 and starts[1] - first > 1:
-            ends = [*starts[1:], min(len(lower), starts[-1] + starts[1] - first)]
-            for start, end in zip(starts, ends, strict=True):
-                left, right = columns[start - 1].right, columns[end - 1].right
-                is_telling = len(row) > 1 and [other.text for other in row].count(span.text) == 1
-                if is_telling and [other for other in row if left < other.middle < right] == [span]:
-                    return range(start, end)
+        pair = lowest[first : first + 2]
+        starts = [index for index in range(first, len(lowest)) if lowest[index : index + 2] == pair]
+        if all(pair) and pair[0] != pair[1] and len(starts) > 1:
+            ends = [*starts[1:], min(len(lowest), starts[-1] + starts[1] - first)]
+            rounds = map(range, starts, ends)
+            return next((one for one in rounds if nearest(columns, span) in one), range(0))
     return range(0)
 
 
@@ -186,13 +178,12 @@ def _over_years(
     return range(first, last + 1) if is_alone and (is_central or len(span.words) > 1) else range(0)
 
 
-def _centred(span: Span, row: Sequence[Span], columns: Sequence[Column], names: Sequence[list[str]]) -> range:
+def _centred(span: Span, row: Sequence[Span], columns: Sequence[Column], among: Sequence[int]) -> range:
     """The widest run of columns that it is the middle of, short of those that other names are nearer to."""
     free = [
         index
         for index, column in enumerate(columns)
-        if index
-        and names[index]
+        if index in among
         and all(column.overlap(other.left, other.right) < 0 for other in row if other is not span)
         if all(
             abs(column.middle - span.middle) < abs(column.middle - other.middle) + 4 * span.size

@@ -56,7 +56,8 @@ def rows_of(
     groups = [[placed[0]]]
     for one, is_ruled, step, next_step in zip(placed[1:], ruled, steps, [*steps[1:], inf], strict=False):
         row, size = groups[-1], one.line.size
-        is_apart = is_ruled or any(one.figures & other.figures for other in row)
+        is_rest = len(row[-1].cells) == 1 and one.line.text.lstrip("(")[:1].islower()
+        is_apart = (is_ruled and not is_rest) or any(one.figures & other.figures for other in row)
         # A label that stands a little above its figures is nearer to them than to the row before.
         is_apart |= (
             next_step < min(0.9 * step, 0.8 * size)
@@ -173,24 +174,26 @@ def _continues(row: Sequence[_Placed], one: _Placed, columns: Sequence[Column], 
     step = line.baseline - above.line.baseline
     if step < 0.8 * line.size:  # Figures that are centred beside a label of two lines.
         return True
-    if step > 1.65 * line.size:
+    goes_on = line.text.lstrip("(")[:1].islower()
+    if step > max(1.65 * line.size, 1.1 * pitch * goes_on):
         return False
     if 0 not in one.cells:
         return not (one.figures and any(other.figures for other in row))
     if 0 not in above.cells:
-        return line.text[0].islower() and len(one.cells) == 1
+        return goes_on and len(one.cells) == 1
     label, rest = above.cells[0][-1], one.cells[0][0]
     is_open = all(len(other.cells) == 1 for other in row)
-    if label.text.endswith(":") or (label.face.bold != rest.face.bold and not rest.text[0].islower()):
+    if label.text.endswith(":") or (label.face.bold != rest.face.bold and not goes_on):
         return False
     last_word = label.text.rpartition(" ")[2]
     if last_word.endswith((",", "-", "–", "—", "&")) or (
         last_word.islower() and is_function_word(last_word, "en")
     ):
         return is_open or not one.figures
-    if rest.text[0].islower():
+    if goes_on:
         is_wide = label.right - columns[0].left > 0.5 * (columns[0].right - columns[0].left)
         is_pair = len(one.cells) > 1 and not is_open
+        is_wide |= is_open and is_function_word(rest.words[0].text, "en")
         return is_wide and not (is_pair and (one.figures or row[0].line.text[0].islower()))
     next_word = rest.words[0].right - rest.words[0].left
     is_full = label.right + next_word > max(columns[0].right, columns[1].left - 3 * line.size)

@@ -11,8 +11,11 @@ from search_agent.adapters.extract.pdf.spans import Line, Span
 from search_agent.adapters.extract.pdf.table_headers import Column, is_unit_note, nearest, read_header
 from search_agent.adapters.extract.pdf.table_rows import Row, is_banner, rows_of
 from search_agent.adapters.extract.unwrap import Unwrapper
+from search_agent.domain.measures.wording import YEAR
 
-_PERIOD = re.compile(r"(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2})?(?: ?(?:\[\w+\]|\(\w\)|\*+))*|\d[QH]")
+_PERIOD = re.compile(
+    r"(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2})?(?: ?(?:\[\w+\]|\(\w\)|\*+| [A-Za-z]+))*|\d[QH]|\d\d?[./]\d\d?[./](?:\d\d){1,2}"
+)
 _WIDEST_GAP_EMS = 4.5
 _MOST_LINES_BETWEEN_ROWS = 5
 _MOST_HEADER_LINES = 10
@@ -62,18 +65,13 @@ def _end(lines: Sequence[Line], first: int) -> int:
     cells = lines[first].spans[1:]
     for index in range(first + 1, len(lines)):
         line, above = lines[index], lines[index - 1]
-        if (
-            line.baseline - above.baseline > _WIDEST_GAP_EMS * line.size
-            or line.size > 1.35 * above.size > 0 < len(values)
-        ):
+        if line.baseline - above.baseline > _WIDEST_GAP_EMS * line.size * (1.5 if values else 1):
             break
-        if values and _is_next_header(lines, index, values):
+        if values and (line.size > 1.35 * above.size or _is_another_table(lines, index, end, values)):
             break
-        if (
-            len(line.spans) > 1
-            or line.left > cells[0].left - line.size
-            or (_values(line) and line.right > cells[0].left)
-        ):
+        is_wrapped = not values or line.baseline - above.baseline < 1.5 * line.size
+        is_in_a_cell = line.right > cells[0].left if _values(line) else line.left > cells[0].left - line.size
+        if len(line.spans) > 1 or (is_in_a_cell and (is_wrapped or _values(line))):
             end = index + 1
             if len(line.spans) > len(cells) or (_values(line) and not values):
                 cells = line.spans[1:] or cells
@@ -89,15 +87,23 @@ def _is_prose(lines: Sequence[Line], cells: Sequence[Span]) -> bool:
     line = lines[0]
     if line.right > cells[0].left and not any(map(_values, lines)):
         return True
+    leads_a_row = len(lines) > 1 and len(_values(lines[1])) >= max(2, len(cells) - 1)
+    if leads_a_row and len(line.text) < 140 and not ends_sentence(line.text):
+        return False
     if line.right < cells[0].left or line.left > cells[0].left - 4 * line.size:
-        return line.text.endswith(".") and len(line.text.split()) > 7
+        is_lead_in = (
+            line.text.endswith(":") and len(lines) > 1 and 0 < len(_values(lines[1])) < len(cells) - 1
+        )
+        return (line.text.endswith(".") or is_lead_in) and len(line.text.split()) > 7
     is_title = (line.face.bold or line.text.endswith(":") or line.text[0] == "(") and len(line.text) < 90
     return not is_title and (line.right > cells[0].right or ends_sentence(line.text))
 
 
-def _is_next_header(lines: Sequence[Line], index: int, values: Sequence[Span]) -> bool:
-    """Words or years, and no figure, where the rows above have their figures."""
+def _is_another_table(lines: Sequence[Line], index: int, end: int, values: Sequence[Span]) -> bool:
+    """Words or years where the rows up to `end` have their figures, or after a gap, figures elsewhere."""
     line = lines[index]
+    if (found := _values(line)) and line.baseline - lines[end - 1].baseline > _WIDEST_GAP_EMS * line.size:
+        return any(all(abs(one.right - other.right) > 2 * one.size for other in values) for one in found)
     is_one_line = index + 1 < len(lines) and len(lines[index + 1].spans) > 1 and _values(lines[index + 1])
     if _values(line) or (len(line.spans) == 1 and is_one_line):
         return False
@@ -122,8 +128,10 @@ def _table(
         columns.insert(0, Column(min(line.left for line in labels), max(line.right for line in labels)))
     if not _is_table(full, columns, has_header=body > first):
         return None
-    start = first
-    while start > earliest and _is_header_line(lines[start - 1], lines[start], columns, body > first):
+    start = first + _is_title(lines[first:body], columns)
+    while first >= start > earliest and _is_header_line(
+        lines[start - 1], lines[start], columns, body > first
+    ):
         start -= 1
     # Labels between the header and the first figures name a group of rows, or begin a long label.
     while body > start and _is_label(lines[start:body], columns, rules):
@@ -205,7 +213,10 @@ def _columns(body: Sequence[Line], head: Sequence[Line]) -> list[Column]:
     # A dash in the middle of its column, or a short label that is indented, overlaps no other cell.
     for index in range(len(columns) - 1, 0, -1):
         is_close = columns[index].left - columns[index - 1].right < 2.5 * body[0].size
-        if is_close and not any({index - 1, index} <= row for row in filled):
+        is_stray = (
+            bool(head) and index not in filled[-1] and 6 * sum(index in row for row in filled) < len(body)
+        )
+        if is_close and (is_stray or not any({index - 1, index} <= row for row in filled)):
             columns[index - 1].right = columns.pop(index).right
             filled = [{place - (place >= index) for place in row} for row in filled]
     return columns
@@ -226,6 +237,15 @@ def _is_table(full: Sequence[Line], columns: Sequence[Column], *, has_header: bo
         return astride < 0.3 * len(spans)
     gutters = [right.left - left.right for left, right in pairwise(columns)]
     return astride < 0.15 * len(spans) and max(gutters) > 0.85 * full[0].size
+
+
+def _is_title(head: Sequence[Line], columns: Sequence[Column]) -> bool:
+    """Whether the first line is the table's title, with the company's name at the far right."""
+    if len(head) < 2 or len(head[0].spans) != 2 or len(columns) < 3:
+        return False
+    (title, name), is_far = head[0].spans, head[1].baseline - head[0].baseline > 2 * head[0].size
+    is_flush = name.right > columns[-1].right - name.size and len(name.words) > 3
+    return is_far and is_flush and title.left < columns[0].middle and not YEAR.search(name.text)
 
 
 def _is_header_line(line: Line, below: Line, columns: Sequence[Column], has_header: bool) -> bool:

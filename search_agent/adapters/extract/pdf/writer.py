@@ -23,7 +23,10 @@ class _Turn(NamedTuple):
     run_on: str = ""
 
 
-def write_layout(layout: Layout, sheets: Sequence[Sheet], builder: PageBuilder) -> None:
+def write_layout(layout: Layout, sheets: Sequence[Sheet], builder: PageBuilder, title: str = "") -> None:
+    for block in layout.pages[0]:
+        if isinstance(block, Paragraph) and block.text == title:
+            block.level = 1
     pages = zip(layout.pages, sheets, strict=True)
     for is_ocr, run in groupby(pages, key=lambda page: page[1].is_ocr):
         with builder.stretch("ocr") if is_ocr else nullcontext():
