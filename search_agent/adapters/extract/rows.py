@@ -16,6 +16,8 @@ _LONGEST_NAME = 120
 _LONGEST_UNIT = 15
 _MOST_HEADER_ROWS = 4
 _SAMPLE_ROWS = 20
+_MOST_ROWS_BY_HAND = 60
+_DIGITS = re.compile(r"\d+")
 
 
 class Row(list[str]):
@@ -109,13 +111,23 @@ def _group_rows(rows: Sequence[Row], gaps: set[int]) -> set[int]:
     column = rows[heading[0]].index(_label(rows[heading[0]]))
     plain = [index for index in heading if any(rows[index][column : column + 1])]
     labels = ["".join(row[column : column + 1]) for row in rows]
-    return set(plain) if len(plain) > 1 and plain[0] == 0 and _part_evenly(labels, plain) else set()
+    return (
+        set(plain)
+        if len(plain) > 1 and plain == lone and plain[0] == 0 and _part_evenly(labels, plain)
+        else set()
+    )
 
 
 def _part_evenly(labels: Sequence[str], heads: Sequence[int]) -> bool:
     """With no formatting to go by: whether each has several rows under it, or labels return under them."""
     groups = [set(labels[start + 1 : end]) for start, end in pairwise([*heads, len(labels)])]
-    return min(map(len, groups)) > 1 or sum(map(len, groups)) > len(set().union(*groups))
+    under = set[str]().union(*groups)
+    # A day or a code without values is written like the others.
+    shapes = {_DIGITS.sub("0", label) for label in under}
+    if any(_DIGITS.sub("0", labels[index]) in shapes for index in heads):
+        return False
+    is_even = min(map(len, groups)) > 1 and len(labels) <= _MOST_ROWS_BY_HAND
+    return is_even or sum(map(len, groups)) > len(under)
 
 
 def _label(row: Cells) -> str:

@@ -45,6 +45,19 @@ def test_code_keeps_its_spacing(name, content):
     assert stretches(read(content, name), "code") == [CODE]
 
 
+def test_in_plain_text_nested_lines_are_code_unless_they_are_prose():
+    text = (
+        "Write:\n\n  We thank you for the letter which you sent\n\nport:\n  depth: 9\n\n  cranes: 2\n\nDone."
+    )
+    assert stretches(read(text, "a.txt"), "code") == ["port:\n  depth: 9\n\n  cranes: 2"]
+
+
+def test_a_table_that_ends_a_page_is_part_of_its_main_text():
+    rows = "<tr><th colspan=2>Ferry<tr><td>Car<td>30<tr><th colspan=2>Bridge<tr><td>Car<td>12"
+    page = html(f"<article><h1>Tolls</h1><table>{rows}</table></article>")
+    assert [context(page, "30"), context(page, "12")] == ["Tolls — Ferry", "Tolls — Bridge"]
+
+
 def test_code_keeps_its_spacing_in_quotes_and_prompts():
     (passage,) = cut_passages(read(f"```\n{CODE}\n```", "a.md"), 500)
     lines = passage.sentences[1:3]
@@ -92,6 +105,7 @@ def test_a_footnote_is_marked_and_its_mark_joins_no_number(name, content):
         ("2<sup>n+1</sup> and 10<sup>2.5</sup> on the 4<sup>th</sup>", "2^(n+1) and 10^2.5 on the 4th"),
         ("It was 1998.<sup>4,5</sup>", "It was 1998.⁴,⁵"),
         ("75<sup>2</sup> beds, 10<sup>2</sup> pins<p><sup>2</sup> Or so.", "75 beds, 10² pins\n2 Or so."),
+        ("275<sup>2</sup> beds on 12<sup>2</sup> feet<p>2. Or so.", "275 beds on 12² feet\n2. Or so."),
         ("3<sup>1</sup>/<sub>2</sub> of CO<sub>2</sub>, 11<sub>2</sub>", "3 1/2 of CO2, 11₂"),
         ("<math><mn>2</mn><mfrac><mn>1</mn><mn>3</mn></mfrac></math>", "2 1/3"),
         ("<math><msqrt><msup><mi>x</mi><mn>2</mn></msup><mo>+</mo><mn>1</mn></msqrt></math>", "√(x²+1)"),
@@ -160,6 +174,8 @@ def test_a_section_row_names_the_rows_beneath_it(form):
         ("Fruit,\nFig,30\nPear,3\nRoots,\nBeet,4\nYam,12", ["Fruit", "Roots"]),
         ("Ferry,\nCar,30\nVan,9\n\nBridge,\nBus,12", ["Ferry", "Bridge"]),
         ("First:,\nSea:,\nCar,30\nLand:,\nCar,5\nLater:,\nSea:,\nCar,12", ["First > Sea", "Later > Sea"]),
+        ("2024-01-01,\n2024-01-02,30\n2024-01-03,1\n2024-01-04,\n2024-01-05,2\n2024-01-06,12", ["", ""]),
+        ("Car,\nCar,30\nBus,1\nBus,\nCar,2\nBus,12", ["", ""]),
         ("Car,30\nBike,\nBus,12", ["", ""]),
         ("Bike,\nCar,30\nCart,\nBus,12", ["", ""]),
     ],

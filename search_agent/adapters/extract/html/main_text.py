@@ -53,12 +53,16 @@ def _matching(blocks: Sequence[Block], text: str) -> set[int]:
 
 
 def _structure_among(blocks: Sequence[Block], kept: set[int]) -> set[int]:
-    """What trafilatura is apt to lose inside the main text: tables, code, definitions and headings."""
+    """What trafilatura is apt to lose in or after the main text: tables, code, definitions and headings."""
     added: set[int] = set()
     for index in range(min(kept), max(kept)):
         block = blocks[index]
         if (block.kind in ("table", "code") or block.depth) and not (block.furniture or block.linked):
             added.add(index)
+    for index in range(max(kept) + 1, len(blocks)):
+        if blocks[index].kind not in ("table", "code") or blocks[index].furniture or blocks[index].linked:
+            break
+        added.add(index)
     for index in reversed(range(max(kept))):
         block = blocks[index]
         heads_kept_text = block.kind in ("heading", "term") and (index + 1 in kept or index + 1 in added)

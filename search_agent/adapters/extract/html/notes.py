@@ -7,6 +7,9 @@ from lxml.html import HtmlElement
 _NOTE = re.compile(r"(?:^|\s)(?:doc-)?(?:foot|end|rear)notes?(?:-list|-definition)?(?:\s|$)")
 _NOTE_ID = re.compile(r"(?:fn|_?ftn|(?:sd)?(?:foot|end)note)[-:_]?\d")
 _MARK = re.compile(r"[\[(]?(?:\d{1,3}|[a-z]|[ivx]{1,4}|[*†‡]{1,3})[\])]?")
+_NUMBERED_NOTE = re.compile(r"\s*\(?(\d{1,2})[.)]? [^\W\d]")
+# Hardly anyone writes a power of these.
+_NO_BASE = re.compile(r"(?<![\d.])\d{3,}$|[.,%]$")
 _TO_A_NOTE = re.compile(r"fn|ftn|note", re.IGNORECASE)
 
 
@@ -24,10 +27,14 @@ def drop_note_marks(root: HtmlElement) -> None:
     raised = list(root.iter("sup"))
     # A note opens with its own mark.
     labels = {sup.text_content().strip() for sup in raised if not _text_before(sup)}
+    # Or with its number in ordinary type, which tells less.
+    openings = (block.text_content()[:8] for block in (root.iter("p", "small") if raised else ()))
+    numbers = {found[1] for opening in openings if (found := _NUMBERED_NOTE.match(opening))}
     for sup in raised:
         mark, before = sup.text_content().strip(), _text_before(sup)
         is_of_ten = re.search(r"(?<![\d.,])10$", before[-4:])
         is_known = mark in labels and not is_of_ten and (before[-1:].isdigit() or before.endswith((".", ",")))
+        is_known = is_known or (mark in numbers and bool(_NO_BASE.search(before[-8:])))
         if before and _MARK.fullmatch(mark) and is_known:
             sup.drop_tree()
     for link in root.xpath(".//a[contains(@href, '#')]"):

@@ -103,7 +103,8 @@ def _is_unmarked_header(rows: Sequence[Row]) -> bool:
     """With two columns, it may as well be the first of several labels and their values."""
     if len(rows) < 2 or not could_name(rows[0]):
         return False
-    if rows[0][0] and len(filled(rows[0])) + rows[0].is_merged < 3:
+    heads_a_group = rows[1].is_merged and len(filled(rows[1])) == 1
+    if rows[0][0] and len(filled(rows[0])) + rows[0].is_merged + heads_a_group < 3:
         return False
     return names_figures(rows[0], rows[1:21]) or (rows[0].is_merged and header_depth(rows) > 1)
 

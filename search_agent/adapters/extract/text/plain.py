@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.lines import ends_sentence, strip_escapes
@@ -20,6 +20,7 @@ _FIELD = re.compile(
     r"[^\s:=：,.]{1,30}(?: [^\s:=：,.]{1,30}){0,3}(?:: |：| ?= ?)|\[?\d{4}-\d\d-\d\d|:\w[\w ]*: "
 )
 _FENCED = re.compile(r"^ {0,3}```[\w+-]*[ \t]*\n((?:(?! {0,3}```).*\n)*+) {0,3}```[ \t]*$", re.MULTILINE)
+_PROSE = re.compile(r"""[.?!。]"?$|^\s*(?:[^\W\d_]+,? ){7}""")
 _WRAP_WIDTHS = range(30, 135)
 
 
@@ -74,14 +75,12 @@ class _PlainReader:
                 self._body(lines[start:])
 
     def _is_code(self, lines: Sequence[str]) -> bool:
-        """Outside reStructuredText, a quotation, a list or a table may as well be indented after a colon."""
-        if self._code_below is None or min(map(_indent, lines)) <= self._code_below:
-            return False
-        if self._is_rst or self._code:
-            return True
-        first = lines[0].lstrip()
-        is_prose = any(line.endswith((".", "?", "!", "。", '."')) for line in lines)
-        return not (is_prose or LIST_MARK.match(first) or NUMBER_MARK.match(first) or parse_table(lines))
+        if self._code_below is not None and min(map(_indent, lines)) > self._code_below:
+            return self._is_rst or bool(self._code) or _may_be_code(lines)
+        is_nested = any(a.endswith((":", "{")) and _indent(b) > _indent(a) for a, b in pairwise(lines))
+        if is_code := is_nested and not self._is_rst and _may_be_code(lines):
+            self._code_below = _indent(lines[0])
+        return is_code
 
     def _heading(self, lines: Sequence[str], start: int) -> int:
         """Write the heading that begins at `start`, if one does, and say how many lines it took."""
@@ -151,6 +150,13 @@ def _paragraphs(text: str) -> Iterator[tuple[int, list[str]]]:
         if is_text:
             yield blank_lines, lines
         blank_lines = len(lines)
+
+
+def _may_be_code(lines: Sequence[str]) -> bool:
+    """A quotation, a list or a table may as well be indented after a colon."""
+    items = (line.lstrip() for line in lines[:2])
+    is_list = any(LIST_MARK.match(item) or NUMBER_MARK.match(item) for item in items)
+    return not (is_list or any(map(_PROSE.search, lines)) or parse_table(lines))
 
 
 def _indent(line: str) -> int:
