@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from search_agent.application.use_cases.request import Options
 from search_agent.domain.answers.result import Result
 from search_agent.domain.questions.claims import Turn
+from search_agent.domain.runs.effort import Effort
 from search_agent.domain.text.dates import given_day
 from search_agent.ports.errors import InvalidInput
 
@@ -30,6 +31,7 @@ class RunOptions(TypedDict, total=False):
     since: date | str | None
     today: date | str | None
     lang: str | None
+    effort: Effort | None
     max_searches: int | None
     max_tokens: int | None
     max_seconds: float | None

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from search_agent.config.options import RunOptions, check_options
+from search_agent.domain.runs.effort import Effort
 from search_agent.domain.sources.urls import is_within
 from search_agent.ports.errors import InvalidInput
 
@@ -21,8 +22,10 @@ _FIELDS = {
     "--docs": "uploads",
 }
 _FLAG = re.compile(
-    r"(?<![\w'-])(?:-S|--(?:url|site|docs|since|today|lang|cited|file|outline|(?:exclude|max|text)-\w+))\b"
+    r"(?<![\w'-])(?:-S|--(?:url|site|docs|since|today|lang|effort|cited|file|outline|(?:exclude|max|text)-\w+))\b"
 )
+
+ON_EFFORT = "How far a language model investigates what its first search leaves open. `deep` costs more."
 
 Name = Annotated[str, Field(max_length=300)]
 Names = Annotated[list[Name], Field(max_length=50)]
@@ -54,6 +57,7 @@ class Choices(Limits):
     since: Name | None = Field(None, description="Leave out pages dated earlier.", examples=["2024-01-31"])
     today: Name | None = Field(None, description='The day that "today" means.', examples=["2025-03-12"])
     lang: Name | None = Field(None, description="The answer's language.", examples=["pt"])
+    effort: Effort | None = Field(None, description=ON_EFFORT)
     no_cache: bool = False
 
 

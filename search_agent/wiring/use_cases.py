@@ -46,7 +46,13 @@ async def conduct(
         from search_agent.application.use_cases.check import Check
 
         use_case = Check(context, request)
-    return await context.run.conduct(request.saved(), use_case, container.clock())
+
+    def begin() -> Awaitable[Conclusion]:
+        if request.effort != "normal" and not container.language_model():
+            context.run.reporter.warn("Without a language model, --effort changes nothing.")
+        return use_case()
+
+    return await context.run.conduct(request.saved(), begin, container.clock())
 
 
 async def plan_report(

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Self
 
 from search_agent.domain.answers.layout import Words
 from search_agent.domain.answers.result import was_cut_short
-from search_agent.domain.runs.events import Event, Finished, Progressed, Started, Stated, Warned
+from search_agent.domain.runs.events import Acted, Event, Finished, Progressed, Started, Stated, Warned
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.render.backing import remark_on
-from search_agent.interfaces.render.events import details_of, status_of, task_of
+from search_agent.interfaces.render.events import action_of, details_of, status_of, task_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -64,6 +64,9 @@ class ProgressDisplay:
                 is_heading = event.statement.block == "heading"
                 text = Words(event.statement.text, remark=remark_on(event.statement, "en")).marked
                 self._print(text if is_heading else f"  {text}", "bold dim" if is_heading else "dim")
+            elif isinstance(event, Acted) and not self._verbose:
+                # As a status, the next model call would replace it at once.
+                self._print(action_of(event), "dim")
             elif isinstance(event, Progressed):
                 self._show_task(event)
             elif status := status_of(event):

@@ -65,6 +65,14 @@ class RunFlags:
         ),
     ] = None
     second_opinion: Annotated[bool | None, typer.Option(hidden=True)] = None
+    effort: Annotated[
+        str | None,
+        option(
+            "Budget",
+            metavar="LEVEL",
+            help="How far a model investigates: quick, normal (the default) or deep.",
+        ),
+    ] = None
     max_searches: flags.MaxSearches = None
     max_tokens: flags.MaxTokens = None
     max_seconds: flags.MaxSeconds = None

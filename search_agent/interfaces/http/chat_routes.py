@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from search_agent.domain.answers.result import Result
 from search_agent.domain.research.cues import asks_for_report
 from search_agent.domain.runs.budget import Usage
+from search_agent.domain.runs.effort import Effort
 from search_agent.domain.text.inert import encodable
 from search_agent.interfaces.export.markdown import to_message
 from search_agent.interfaces.http.chat import Delta, Message, conversation_in, deltas_of, result_of
@@ -32,6 +33,11 @@ _MODELS: dict[str, Mode | None] = {
     "search-agent-ask": "ask",
     "search-agent-research": "research",
     "search-agent-check": "check",
+}
+_EFFORTS: dict[str | None, Effort] = {
+    **dict.fromkeys(("none", "minimal", "low", "quick"), "quick"),
+    **dict.fromkeys(("medium", "normal"), "normal"),
+    **dict.fromkeys(("high", "xhigh", "max", "deep"), "deep"),
 }
 _CUE_CHARS = 2000
 # Clients built on aiohttp give up on a line of 128 KiB, which charts can fill.
@@ -55,6 +61,10 @@ class ChatRequest(BaseModel):
 
     model: str = "search-agent"
     messages: list[Message] = Field(min_length=1)
+    reasoning_effort: str | None = Field(
+        None, description="The run's effort: `low` is quick, `medium` is normal, and `high` is deep."
+    )
+    effort: Effort | None = Field(None, description="It wins over `reasoning_effort`.")
     stream: bool | None = None
     stream_options: StreamOptions | None = None
 
@@ -117,7 +127,8 @@ async def complete_chat(
             return EventStream(_completion_frames(asked, head, said))
         return _completion(asked, head, said)
     note = NOT_READ if question_in(last)[1] else ""
-    job = await service.start(RunRequest(task=task, query=query), () if task == "check" else history)
+    run = RunRequest(task=task, query=query, effort=asked.effort or _EFFORTS.get(asked.reasoning_effort))
+    job = await service.start(run, () if task == "check" else history)
     if asked.stream:
         return EventStream(_completion_frames(asked, _head_of(job), note, job))
     # This client never learns the run's id, and asks anew when it has lost patience.

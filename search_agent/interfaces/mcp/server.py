@@ -15,12 +15,22 @@ from pydantic import Field
 from search_agent.agent import SearchAgent
 from search_agent.config.options import RunOptions
 from search_agent.domain.answers.result import Result
+from search_agent.domain.runs.effort import Effort
 from search_agent.domain.runs.stored import Task
 from search_agent.domain.text.inert import one_line
 from search_agent.interfaces.jobs import Job, Jobs
 from search_agent.interfaces.mcp.replies import Form, ToolResult, reply_while_running, reply_with
 from search_agent.interfaces.render.events import news_of
-from search_agent.interfaces.server_options import Choices, Name, Names, RunId, ServerOptions, Urls, in_fields
+from search_agent.interfaces.server_options import (
+    ON_EFFORT,
+    Choices,
+    Name,
+    Names,
+    RunId,
+    ServerOptions,
+    Urls,
+    in_fields,
+)
 from search_agent.ports.errors import SearchAgentError
 from search_agent.version import __version__
 
@@ -49,6 +59,7 @@ Sites = Annotated[Names | None, Field(description="Use only these domains.")]
 Since = Annotated[Name | None, Field(description="Leave out pages dated before this day, as YYYY-MM-DD.")]
 Language = Annotated[Name | None, Field(description="The answer's language code; by default the question's.")]
 Seconds = Annotated[float | None, Field(gt=0, le=10**9, description="Stop by then, with what is known.")]
+Depth = Annotated[Effort | None, Field(description=ON_EFFORT)]
 Reply = Annotated[CallToolResult, ToolResult]
 
 
@@ -90,6 +101,7 @@ class _Tools:
         since: Since = None,
         lang: Language = None,
         max_seconds: Seconds = None,
+        effort: Depth = None,
     ) -> Reply:
         """Answer a question briefly, with a quote and a link for each statement, or say it is not known."""
         asked = Choices(
@@ -99,6 +111,7 @@ class _Tools:
             since=since,
             lang=lang,
             max_seconds=max_seconds,
+            effort=effort,
         )
         return await self._start(ctx, "ask", question, asked)
 
@@ -113,6 +126,7 @@ class _Tools:
         since: Since = None,
         lang: Language = None,
         max_seconds: Seconds = None,
+        effort: Depth = None,
     ) -> Reply:
         """Write a long report on a broad question, with every statement backed. It can take minutes."""
         asked = Choices(
@@ -122,6 +136,7 @@ class _Tools:
             since=since,
             lang=lang,
             max_seconds=max_seconds,
+            effort=effort,
         )
         return await self._start(ctx, "research", question, asked, outline=outline)
 
@@ -136,9 +151,12 @@ class _Tools:
         urls: Pages = None,
         sites: Sites = None,
         max_seconds: Seconds = None,
+        effort: Depth = None,
     ) -> Reply:
         """Fact-check a text: each claim is supported, contradicted, disputed or not established."""
-        asked = Choices(profile=profile, urls=urls or [], sites=sites or [], max_seconds=max_seconds)
+        asked = Choices(
+            profile=profile, urls=urls or [], sites=sites or [], max_seconds=max_seconds, effort=effort
+        )
         return await self._start(ctx, "check", text, asked, cited=cited)
 
     async def get_result(

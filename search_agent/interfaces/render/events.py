@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from search_agent.domain.runs import events
 from search_agent.domain.runs.events import Event, Stage
+from search_agent.domain.text.inert import shortened
 
 _STAGES: dict[Stage, str] = {
     "planning": "Planning",
@@ -14,6 +15,15 @@ _STAGES: dict[Stage, str] = {
     "evaluating": "Looking for what is missing",
     "writing": "Writing",
 }
+_ACTIONS = {
+    "search": "Searching for “{}”",
+    "open": "Following the link “{}”",
+    "find": "Looking in a page for “{}”",
+    "read": "Reading on in “{}”",
+    "query": "Querying a table: {}",
+    "compute": "Working out: {}",
+}
+_SUBJECT_CHARS = 80
 
 
 def status_of(event: Event) -> str:
@@ -28,6 +38,10 @@ def status_of(event: Event) -> str:
         case events.ModelCalled(state="sent"):
             return f"Waiting for the model ({event.step})"
     return ""
+
+
+def action_of(event: events.Acted) -> str:
+    return _ACTIONS[event.action].format(shortened(event.subject, _SUBJECT_CHARS))
 
 
 def task_of(event: events.Progressed) -> str:
@@ -58,6 +72,8 @@ def details_of(event: Event) -> Iterator[str]:
         case events.Outlined():
             yield f"Round {event.round}:"
             yield from (f"  {topic.route}: {topic.question}" for topic in event.topics)
+        case events.Acted():
+            yield f"Step {event.step}: {_ACTIONS[event.action].format(event.subject)} (for: {event.claim})"
         case _:
             yield from _steps_of(event)
 
@@ -94,6 +110,8 @@ def news_of(event: Event) -> str:
             return task_of(event) if event.done < event.total else ""
         case events.Outlined():
             return f"Round {event.round}: {' '.join(topic.question for topic in event.topics)}"
+        case events.Acted():
+            return action_of(event)
         case events.Searched() | events.PageRead() | events.PageSkipped() | events.Judged():
             return next(_steps_of(event))
     return "" if isinstance(event, events.ModelCalled) else status_of(event)

@@ -5,12 +5,14 @@ import { announce, el, fill, icon, link, placeOf } from "./dom.js";
 import { number, t } from "./labels.js";
 
 const MOST_LINES = 150;
+const SUBJECT_CHARS = 120;
+const ACTION_ICONS = { search: "search", open: "out", find: "page", read: "page" };
 
 export class Activity {
   #title = el("span.title");
   #counts = el("small");
   #bar = el("progress", { hidden: true, "aria-label": t("progress") });
-  #lists = Object.fromEntries(["plan", "queries", "pages", "verdicts"].map((key) => [key, new Lines(key)]));
+  #lists = Object.fromEntries(["plan", "actions", "queries", "pages", "verdicts"].map((key) => [key, new Lines(key)]));
   #stage = t("starting");
 
   constructor() {
@@ -34,7 +36,7 @@ export class Activity {
   }
 
   hear(event) {
-    const { plan, queries, pages, verdicts } = this.#lists;
+    const { plan, actions, queries, pages, verdicts } = this.#lists;
     switch (event.type) {
       case "queued":
         return this.#say((this.#stage = t("queued")));
@@ -52,6 +54,11 @@ export class Activity {
         return event.plan.parts.forEach(({ text }) => plan.put(text, text));
       case "outlined":
         return event.topics.forEach(({ question }) => plan.put(question, question));
+      case "acted": {
+        const words = t(`action_${event.action}`, shortened(event.subject));
+        this.#say(words);
+        return actions.put([event.claim, event.step, event.action, event.subject].join("\n"), icon(ACTION_ICONS[event.action] ?? "right"), el("span", {}, words));
+      }
       case "searched": {
         const outcome = event.error ?? t("hits", event.urls.length);
         return queries.put(event.backend + event.query, icon("search"), el("span", {}, event.query), el("small", {}, `${event.backend} · ${outcome}`));
@@ -104,6 +111,12 @@ class Lines {
     this.node.hidden = false;
     if (isAtEnd) this.#list.scrollTop = this.#list.scrollHeight;
   }
+}
+
+/** On one line, and with no mark that could turn the words around it. */
+function shortened(text) {
+  const letters = [...text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim()];
+  return letters.slice(0, SUBJECT_CHARS).join("") + (letters.length > SUBJECT_CHARS ? "…" : "");
 }
 
 function spent(usage) {

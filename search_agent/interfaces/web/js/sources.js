@@ -6,6 +6,7 @@ import { hasLabel, language, number, t } from "./labels.js";
 
 const ANSWER_LANGUAGES = ["en", "ru", "pt", "es", "zh", "de", "fr", "it", "ja", "ko", "uk", "tr", "ar", "hi"];
 const SERVER_DOCS = "server docs";
+const EFFORTS = ["quick", "normal", "deep"];
 const FIELDS = ["profile", "lang", "urls", "sites", "since"];
 const isUpload = (key) => /^[0-9a-f]{32}$/.test(key);
 const wordsIn = (id) => byId(id).value.split(id === "urls" ? /\s+/ : /[\s,;]+/).filter(Boolean);
@@ -56,7 +57,8 @@ export class Sources {
   /** A text's own links are the only sources of a check of its citations. */
   fields({ ownLinks }) {
     const profile = byId("profile").value || null;
-    const fields = { profile, lang: byId("lang").value || null, sites: wordsIn("sites"), since: byId("since").value || null };
+    const chosen = (id) => byId(id).value || null;
+    const fields = { profile, lang: chosen("lang"), sites: wordsIn("sites"), since: chosen("since"), effort: chosen("effort") };
     const ticked = [...this.#ticked].filter((key) => key !== SERVER_DOCS);
     // With no places named, the server refuses to guess those of such a run.
     if (ownLinks || (this.#areUnknown && !this.#ticked.size && !wordsIn("urls").length)) return fields;
@@ -98,6 +100,7 @@ export class Sources {
     const profiles = Object.keys(this.info.profiles).map((name) => [name, hasLabel(`profile_${name}`) ? t(`profile_${name}`) : name]);
     choose("profile", [["", t("automatic")], ...profiles]);
     choose("lang", [["", t("as_asked")], ...ANSWER_LANGUAGES.map((code) => [code, languages.of(code)])]);
+    choose("effort", [["", t("effort_default")], ...EFFORTS.map((name) => [name, t(`effort_${name}`)])]);
     fill(byId("backends"), this.#engines().map(([key, name]) => this.#tick(key, name)));
     const line = (upload) =>
       el("li", {}, this.#tick(upload.id, nameOf(upload)), iconButton("bin", `${t("delete")}: ${nameOf(upload)}`, () => this.#delete(upload)));
@@ -116,7 +119,7 @@ export class Sources {
       return el("li", {}, el("span", {}, name), iconButton("close", `${t("remove")}: ${name}`, onclick));
     };
     const names = new Map([...this.#engines(), ...this.#uploads.map((upload) => [upload.id, nameOf(upload)])]);
-    const fields = FIELDS.map(byId).filter((field) => field.value.trim());
+    const fields = [...FIELDS, "effort"].map(byId).filter((field) => field.value.trim());
     fill(
       byId("chosen"),
       this.textFile && chip(t("file_to_check", nameOf(this.textFile)), () => (this.textFile = null)),
