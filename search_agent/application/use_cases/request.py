@@ -17,8 +17,8 @@ from search_agent.domain.runs.effort import Effort
 from search_agent.domain.runs.stored import SavedRequest, Task
 from search_agent.domain.sources.urls import canonical, find_links, is_web_url, without_links
 from search_agent.domain.text.detection import detect_language
+from search_agent.domain.text.given_dates import resolve_users_dates
 from search_agent.domain.text.inert import one_line, printable
-from search_agent.domain.text.relative_dates import resolve_relative_dates
 from search_agent.domain.tuning import MOST_SUBQUESTIONS, Retries, Rounds, Share, Subquestions, Tuning
 from search_agent.domain.typed_values import Domains, Language, Names
 from search_agent.ports.errors import InvalidInput
@@ -133,7 +133,7 @@ class Request(Options):
             text = _ABOUT_THE_LINK
         history = self.history[-tuning.history_turns :]
         language = detect_language(text, default=detect_language(history[-1].question) if history else "en")
-        resolved = resolve_relative_dates(text, self.today, language)
+        resolved = resolve_users_dates(text, self.today, language)
         question = Question(
             text=resolved.text,
             language=language,

@@ -9,9 +9,9 @@ from search_agent.domain.checking.documents import Sentence
 from search_agent.domain.checking.opinions import Why
 from search_agent.domain.frozen import Frozen
 from search_agent.domain.questions.claims import Claim
+from search_agent.domain.text.given_dates import resolve_users_dates
 from search_agent.domain.text.languages import record_of
 from search_agent.domain.text.patterns import Cue
-from search_agent.domain.text.relative_dates import resolve_relative_dates
 from search_agent.domain.text.terms import keywords
 from search_agent.domain.text.values import read_figures
 
@@ -60,7 +60,7 @@ def is_faithful(assertions: Sequence[Assertion], by_rules: Dissection, context: 
 
 def as_claim(assertion: Assertion, language: str, dated: date, today: date) -> Claim:
     """Its "yesterday" counts from the day that the text is `dated`."""
-    resolved = resolve_relative_dates(assertion.text, dated, language)
+    resolved = resolve_users_dates(assertion.text, dated, language)
     is_current = dated == today
     claim = Claim(
         text=resolved.text,

@@ -3,7 +3,7 @@
 import math
 import re
 from calendar import monthrange
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import count
@@ -50,6 +50,18 @@ class ResolvedQuestion(Frozen):
     """Relative expressions that were noticed but are beyond the rules."""
 
 
+class Reckoning(NamedTuple):
+    """How one phrase is read."""
+
+    now: tuple[date, date] | None
+    """The first and the last day that it may count from. With none, it is left alone."""
+    rewrites: bool = True
+
+
+Reckon = Callable[[int, int, tuple[date, date] | None], Reckoning]
+"""From a phrase's place in the text, and its days by the clock."""
+
+
 class _Mention(NamedTuple):
     kind: _Kind
     shift: int
@@ -69,7 +81,9 @@ def month_names(language: str) -> dict[str, int]:
     }
 
 
-def resolve_relative_dates(text: str, today: date, language: str) -> ResolvedQuestion:
+def resolve_relative_dates(
+    text: str, today: date, language: str, reckon: Reckon | None = None
+) -> ResolvedQuestion:
     """Write dates in place of "yesterday" or "last year". "Latest" and "current" stay: people search so."""
     language = base_language(language)
     pieces, periods, unresolved, position, about_present = [], [], [], 0, False
@@ -77,15 +91,19 @@ def resolve_relative_dates(text: str, today: date, language: str) -> ResolvedQue
     for mention in _mentions(text, language):
         start, end = mention.match.span()
         days = _days(mention, today, language)
+        now, rewrites = reckon(start, end, days) if reckon else Reckoning((today, today))
+        if not (is_by_clock := now == (today, today)):
+            days = now and _days_from(mention, now, language)
         if days is None:
-            if mention.kind == "vague" or (mention.kind == "ago" and not _part(mention, "count")):
+            is_vague = mention.kind == "vague" or (mention.kind == "ago" and not _part(mention, "count"))
+            if is_vague and is_by_clock and rewrites:
                 unresolved.append(text[start:end])
             continue
         written = ""
-        about_present |= mention.kind == "present" or days == (today, today)
+        about_present |= days == (today, today)
         if mention.kind != "present":
             windows.add(_freshness(*days, today))
-        if mention.kind not in ("present", "recent"):
+        if rewrites and mention.kind not in ("present", "recent"):
             possessive = record_of(language).relative.possessive
             possessive = possessive if mention.match.string.startswith(possessive, end) else ""
             written = _written(mention, days, language, bool(possessive))
@@ -201,6 +219,13 @@ def _days(mention: _Mention, today: date, language: str) -> tuple[date, date] | 
     except (OverflowError, ValueError):  # beyond the calendar's ends
         return None
     return None
+
+
+def _days_from(mention: _Mention, now: tuple[date, date], language: str) -> tuple[date, date] | None:
+    """None if it matters which of those days is meant, as for "yesterday" in March."""
+    first, last = (_days(mention, day, language) for day in now)
+    is_long = first and last and mention.kind == "trailing" and first[1] - first[0] > now[1] - now[0]
+    return last if first == last or is_long else None
 
 
 def _counted_back(mention: _Mention, today: date, language: str) -> tuple[date, date] | None:

@@ -16,6 +16,7 @@ from search_agent.domain.questions.claims import Claim, Plan, Question, whole_cl
 from search_agent.domain.runs.events import EventSink, Warned
 from search_agent.domain.sources.urls import without_links
 from search_agent.domain.text.detection import detect_language
+from search_agent.domain.text.given_dates import is_dated_by_user
 from search_agent.domain.text.languages import base_language
 from search_agent.domain.text.relative_dates import Period
 from search_agent.domain.tuning import Tuning
@@ -46,6 +47,8 @@ class LlmPlanner:
         except (BudgetSpent, PromptTooLong, UnusableReply, ValueError):
             return question
         if not reply.phrase or reply.phrase not in question.text or end < start:
+            return question
+        if is_dated_by_user(reply.phrase, question.text, question.today, question.language):
             return question
         written = f"{reply.phrase} ({start})" if start == end else f"{reply.phrase} ({start} – {end})"
         return question.model_copy(

@@ -181,6 +181,10 @@ LANGUAGE = Language(
         },
         present=r"jetzt|derzeit\w*|zurzeit|momentan|heutzutage|aktuell\w*|neueste\w?|amtierende\w?",
         recent=r"kurzlich|neulich|in letzter zeit|(?:aktuelle|neueste)\w? (?:nachrichten|meldungen)",
+        that_is=r"d\. ?h\.|das heisst|also|namlich|bis einschliesslich",
+        opens_range="von|zwischen",
+        now_is="stand(?: vom)?|heute ist",
+        against=r"vs|\w*vergl[ei]\w+|gegenuber|nicht",
         vague=r"(?:letzte|diese|nachste)\w? (?:fruhling|sommer|herbst|winter|saison|MONTH)"
         r"|vor (?:einigen|wenigen|ein paar) UNIT",
         preposition="von|vom|seit|bis|ab|fur|vor|nach|als|und",

@@ -283,6 +283,10 @@ LANGUAGE = Language(
         r"|and|flow)\w)",
         recent="(?<!most )(?:recently|lately|recent|(?:latest|breaking|current) (?:news|events"
         "|headlines|developments))",
+        that_is=r"i\.? ?e\b\.?|that is|namely|meaning|which (?:is|was)|end(?:ing|ed)|up to",
+        opens_range="from|between",
+        now_is="as of|as at|today is|(?:it is|it's) now|(?:suppose|assume|imagine) (?:it is|it's)",
+        against=r"vs|versus|compar\w+|than|against|not|unlike",
         vague=r"(?<!the )(?:last|next|this) (?:spring|summer|autumn|fall|winter|season|decade|christmas"
         r"|easter|MONTH)"
         r"|(?:days|weeks|months|decades?|while|fortnight) ago|the other day"

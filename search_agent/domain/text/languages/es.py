@@ -178,6 +178,10 @@ LANGUAGE = Language(
         r"|mas recientes?"
         r"|ultim[oa] (?:version|lanzamiento|modelo|actualizacion)",
         recent="(?<!mas )(?:recientemente|ultimamente|recientes?|ultimas (?:noticias|novedades))",
+        that_is="es decir|o sea|esto es",
+        opens_range="de|desde|entre",
+        now_is="(?:a fecha|con fecha|a dia) de|hoy es|estamos (?:a|en)",
+        against=r"vs|frente|compar\w+|respecto|no",
         vague=r"(?:verano|invierno|otono|primavera|temporada|MONTH) pasad[oa]"
         r"|hace (?:unos|unas|pocos|pocas) UNIT|el otro dia",
         preposition="de|en|desde|hasta|para|por|tras|que|y",

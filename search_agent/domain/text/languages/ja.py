@@ -129,6 +129,9 @@ LANGUAGE = Language(
         weekday_by_week=True,
         present="(?<![年月日])現在|現職|最新|今の",
         recent="最近|近頃|最新の?(?:ニュース|動向)",
+        that_is="つまり|すなわち|即ち",
+        now_is="今日は|現在は",
+        against="比|ではなく",
         vague="先日|数(?:日|週間|[かカヶ]月)前|[今昨来](?:年度|シーズン)",
     ),
     questions=Questions(

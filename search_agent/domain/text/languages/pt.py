@@ -177,6 +177,10 @@ LANGUAGE = Language(
         r"|mais recentes?"
         r"|ultim[oa] (?:versao|lancamento|modelo|atualizacao)",
         recent="(?<!mais )(?:recentemente|ultimamente|recentes?|ultimas (?:noticias|novidades))",
+        that_is="ou seja|isto e|quer dizer",
+        opens_range="de|desde|entre",
+        now_is="(?:com dados|na data|a data) de|hoje e|estamos em",
+        against=r"vs|contra|compar\w+|em relacao|nao",
         vague=r"(?:verao|inverno|outono|primavera|temporada|MONTH) passad[oa]"
         r"|ha (?:alguns|algumas|poucos|poucas) UNIT|outro dia",
         preposition="de|em|desde|ate|para|por|apos|que|e",

@@ -146,6 +146,10 @@ class RelativeTime(NamedTuple):
     present: str = ""
     recent: str = ""
     vague: str = ""  # relative, but beyond these rules, so that a model is asked
+    that_is: str = ""  # between a phrase and the date that it means: "last year, i.e. 2022"
+    opens_range: str = ""  # "the last three years from 2021 to 2023"
+    now_is: str = ""  # before the date that a text counts from: "as of"
+    against: str = ""  # it sets a phrase against a date, which is then another time: "this year (vs 2019)"
     preposition: str = ""  # what may stand before a date, so that no other is needed
     adverbial: str = ""  # if only phrases that open so answer "when?"
     genitive: tuple[str, str] | None = None  # how a phrase opens that means "of ...", and its format
