@@ -51,6 +51,8 @@ class Case(FromFile):
     only_pages: Texts | None = None
     file: str | None = None
     """The one document that it is put to, by its path within the set's `files` folder."""
+    attachment: str | None = None
+    """A document in that folder that is read beside the usual sources."""
 
     answers: Texts | None = None
     """Any one is right. Empty means that the question must get no answer; None, that it has no short one."""
@@ -73,6 +75,8 @@ class Case(FromFile):
             raise ValueError("a text needs expected_claims, or the split faithful or unfaithful")
         if self.claim and not self.expected_verdict:
             raise ValueError("a claim needs an expected_verdict")
+        if self.file and self.attachment:
+            raise ValueError("a case has a file or an attachment, not both")
         if self.gold_pdf_pages and not self.file:
             raise ValueError("gold_pdf_pages need a file")
         return self
@@ -114,7 +118,7 @@ class Dataset(Frozen):
     cases: tuple[Case, ...]
     pages: tuple[SetPage, ...] = ()
     files: Path | None = None
-    """The folder in which each case's `file` is."""
+    """The folder in which each case's `file` or `attachment` is."""
 
     @property
     def sha256(self) -> str:
@@ -122,13 +126,14 @@ class Dataset(Frozen):
         digest = hashlib.sha256()
         for item in (*self.cases, *self.pages):
             digest.update(item.model_dump_json(exclude_defaults=True).encode())
-        for path in dict.fromkeys(filter(None, map(self.file_of, self.cases))):
+        for path in filter(Path.is_file, dict.fromkeys(filter(None, map(self.file_of, self.cases)))):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
     def file_of(self, case: Case) -> Path | None:
-        return self.files / case.file if self.files and case.file else None
+        name = case.file or case.attachment
+        return self.files / name if self.files and name else None
 
     def sample(self, limit: int | None, seed: int) -> tuple[Case, ...]:
         """A random `limit` of the cases, in the set's order. A larger sample holds every smaller one."""

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from search_agent.adapters.records.reader import (
     read_records,
 )
 from search_agent.domain.sources.urls import is_web_url
+from search_agent.eval.benchmarks import file_of_cases, final_answer, parquet_records, subject_records
 from search_agent.eval.cases import Case, Dataset, FromFile, SetPage
 from search_agent.ports.errors import InvalidInput
 
@@ -26,8 +27,7 @@ Item = TypeVar("Item", bound=FromFile)
 _QUESTIONS = ("query", "question", "problem", "prompt")
 _ANSWERS = ("answer", "true_answer", "final_answer", "expected_answer", "solution")
 _IDS = ("case_id", "id", "task_id", "unique_id")
-_SPLITS = ("split", "source", "subject", "category", "level")
-_ATTACHMENTS = ("image", "file_name")
+_SPLITS = ("split", "source", "subject", "category", "type", "level")
 _OWN_LABELS = {"answers", "claim", "expected_claims", "mentions"}
 
 _LISTS = ("answers", "mentions", "gold_pages", "gold_pdf_pages", "only_pages", "expected_claims")
@@ -42,13 +42,15 @@ class Columns:
 
 
 def load_dataset(path: Path, columns: Columns | None = None) -> Dataset:
-    """`path` is a file of cases, or a folder with `cases.jsonl`. Raises `InvalidInput`.
+    """`path` is a file of cases, or a folder with `cases.jsonl`, GAIA or MATH. Raises `InvalidInput`.
 
     Beside a file of our own form, `pages.jsonl` holds its pages, `files/` the documents that its cases name,
     and `NAME_ground_truth.json` more labels.
     """
-    path = path / "cases.jsonl" if path.is_dir() else path
-    name = path.resolve().parent.name if path.stem == "cases" else path.stem
+    path = (path.is_dir() and file_of_cases(path)) or path
+    name = (
+        path.resolve().parent.name if path.stem in ("cases", "metadata") else path.stem or path.resolve().name
+    )
     try:
         dataset = _read(path, name, columns or Columns())
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -59,6 +61,10 @@ def load_dataset(path: Path, columns: Columns | None = None) -> Dataset:
 
 
 def _read(path: Path, name: str, columns: Columns) -> Dataset:
+    if path.is_dir():
+        return _table_set(name, list(subject_records(path)), columns, path)
+    if path.suffix.lower() == ".parquet":
+        return _table_set(name, parquet_records(path), columns, path)
     document = _one_object(path)
     if document and isinstance(document.get("data"), list):
         return _squad_set(name, document["data"])
@@ -73,8 +79,15 @@ def _read(path: Path, name: str, columns: Columns) -> Dataset:
             raise InvalidInput(f"The ground truth has a case {min(strangers)!r} that {path.name} lacks.")
         pages, files = _pages(path.with_name("pages.jsonl")), path.with_name("files").resolve()
         return Dataset(name=name, cases=cases, pages=pages, files=files if files.is_dir() else None)
-    in_words = [record for record in records if not record.first(_ATTACHMENTS)]
-    return Dataset(name=name, cases=tuple(_table_case(record, columns, path) for record in in_words))
+    return _table_set(name, records, columns, path)
+
+
+def _table_set(name: str, records: Sequence[Record], columns: Columns, path: Path) -> Dataset:
+    if any(record.first(["final_answer"]) == "?" for record in records):
+        raise InvalidInput(f"{path.name} withholds its answers, as GAIA's test set does; use `validation`.")
+    cases = tuple(_table_case(record, columns, path) for record in records if not record.first(["image"]))
+    has_files = any(case.attachment for case in cases)
+    return Dataset(name=name, cases=cases, files=path.parent.resolve() if has_files else None)
 
 
 def _has_own_labels(record: Record) -> bool:
@@ -149,12 +162,14 @@ def _table_case(record: Record, columns: Columns, path: Path) -> Case:
         cell("answer", columns.answer, _ANSWERS),
     )
     answers = answer if isinstance(answer, list) else [answer]
+    split = str(record.first(_SPLITS) or "")
     fields = {
         "case_id": _case_id(record),
-        "split": str(record.first(_SPLITS) or ""),
+        "split": f"Level {split}" if split.isdigit() and split == str(record.first(["level"])) else split,
         "query": question.strip() if isinstance(question, str) else question,
-        "answers": [_final_answer(str(answer)) for answer in answers],
+        "answers": [final_answer(str(answer)) for answer in answers],
         "compare": "value",
+        "attachment": record.first(["file_name"]),
     }
     return _valid(Case, fields, record, path)
 
@@ -203,10 +218,10 @@ def _check(dataset: Dataset, path: Path) -> None:
             )
         file = dataset.file_of(case)
         # A set from elsewhere must not have other files of its user read.
-        if file and not (file.is_file() and dataset.files in file.resolve().parents):
-            raise InvalidInput(
-                f"Case {case.case_id} names the file {case.file!r}, which is not in files/ beside it."
-            )
+        if file and not (dataset.files in file.resolve().parents and (case.attachment or file.is_file())):
+            name = case.file or case.attachment
+            folder = "files/ beside it" if case.file else f"{dataset.files}, or is a link out of it"
+            raise InvalidInput(f"Case {case.case_id} names the file {name!r}, which is not in {folder}.")
 
 
 def _squad_set(name: str, articles: Iterable[Mapping[str, Any]]) -> Dataset:
@@ -256,16 +271,3 @@ def _hotpot_set(name: str, items: Iterable[Mapping[str, Any]]) -> Dataset:
 def _pairs(value: Any, second: str) -> Iterable[tuple[str, Any]]:
     """The authors publish a list of pairs; Hugging Face's copy has a pair of lists."""
     return zip(value["title"], value[second], strict=True) if isinstance(value, dict) else value
-
-
-def _final_answer(solution: str) -> str:
-    """The answer at the end of a worked solution: after GSM8K's `####`, or in MATH's last `\\boxed{}`."""
-    if "####" in solution:
-        return solution.rpartition("####")[2].strip()
-    _, found, rest = solution.rpartition("\\boxed{")
-    depth = 1
-    for place, character in enumerate(rest if found else ""):
-        depth += {"{": 1, "}": -1}.get(character, 0)
-        if not depth:
-            return rest[:place].strip()
-    return solution.strip()

@@ -30,6 +30,8 @@ def marks_of(outcome: Outcome) -> Marks:
     }
     if outcome.quotes_valid is not None:
         marks["quotes_valid"] = outcome.quotes_valid
+    if outcome.file_unreadable is not None:
+        marks["file_unreadable"] = outcome.file_unreadable
     if outcome.grade:
         marks["graded_right"] = outcome.grade == "right"
     if outcome.grade and result:

@@ -41,7 +41,11 @@ _RECALL = (
     ),
 )
 _PROMPT_TOKENS = Metric("prompt_tokens", "Prompt tokens", is_rate=False)
-_BREAKDOWNS = (Metric("crashed", "Crashed"), Metric("failed", "Failed (an outage, or a refused question)"))
+_BREAKDOWNS = (
+    Metric("crashed", "Crashed"),
+    Metric("failed", "Failed (an outage, or a refused question)"),
+    Metric("file_unreadable", "Files that could not be read"),
+)
 
 METRICS = (
     Metric("right", "Right rate"),

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from search_agent.domain.answers.result import Result
+from search_agent.domain.runs.budget import Usage
 from search_agent.domain.runs.events import Event, PageRead, PassagesChosen, PassagesShown, Searched
 from search_agent.eval.answers import holds
 from search_agent.eval.cases import Case, FromFile
@@ -38,7 +39,10 @@ class Outcome(FromFile):
     trace: Trace = Trace()
     quotes_valid: bool | None = None
     """Whether each quote stands at its offsets in the page with its hash. Known only in a closed web."""
+    file_unreadable: bool | None = None
+    """For a case with a file: whether it was refused because the file cannot be read."""
     grade: Grade | None = None
+    grader_usage: Usage | None = None
     grader_error: str | None = None
 
     @property

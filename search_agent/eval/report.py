@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from search_agent.domain.runs.budget import Usage
 from search_agent.domain.text.inert import one_line
 from search_agent.eval.metrics import Measurement, Summary
 from search_agent.eval.outcomes import Outcome
@@ -10,7 +11,7 @@ from search_agent.eval.saved import Evaluation, RunMetadata
 _MAX_TROUBLES = 5
 _MAX_SPLITS = 20
 _HEADLINES = (
-    *("right", "unanswerable_answered", "disputed", "verdict_accuracy"),
+    *("right", "graded_right", "unanswerable_answered", "disputed", "verdict_accuracy"),
     *("claims_as_expected", "mentions", "answer_in_shown", "gold_in_shown", "gold_pdf_page_in_shown"),
     *("support_found", "false_support"),
 )
@@ -38,7 +39,9 @@ def render(evaluation: Evaluation) -> str:
         _splits(evaluation),
         _calibration(summary),
         table(("For each case", "Mean", "Median", "95th", "Most"), means),
-        _troubles(evaluation.cases),
+        _costs(evaluation.cases),
+        _unreadable(evaluation.cases),
+        _troubles([outcome for outcome in evaluation.cases if not outcome.file_unreadable]),
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
@@ -84,7 +87,7 @@ def _splits(evaluation: Evaluation) -> list[str]:
         (f"{split or '(none)'}: {labels[name].lower()}", *_rate(figures[name]))
         for split, figures in splits.items()
         for name in [name for name in _HEADLINES if name in figures][
-            : 1 + evaluation.run_metadata.passages_only
+            : 1 + bool(evaluation.run_metadata.passages_only or evaluation.run_metadata.grader)
         ]
     ]
     return table(("By split", "Rate", "95% interval", "Cases"), rows if len(splits) <= _MAX_SPLITS else [])
@@ -96,6 +99,33 @@ def _calibration(summary: Summary) -> list[str]:
     rows = [(f"about {bin.confidence:.2f}", *_rate(bin.right)) for bin in summary.calibration]
     lines = table(("Confidence", "Right", "95% interval", "Cases"), rows)
     return [*lines, f"Expected calibration error: {summary.calibration_error:.3f}"]
+
+
+def _costs(outcomes: Sequence[Outcome]) -> list[str]:
+    """Totals, in which the cases that failed count too."""
+    parts = (
+        ("Answering", "", [outcome.result.usage for outcome in outcomes if outcome.result]),
+        ("Grading", "GRADER_", [outcome.grader_usage for outcome in outcomes if outcome.grader_usage]),
+    )
+    lines = []
+    for work, prefix, usages in parts:
+        if (total := sum(usages, Usage())).llm_calls:
+            tokens = f"{total.prompt_tokens + total.completion_tokens:,} tokens"
+            unknown = f"for its cost, set {prefix}LLM_PROMPT_PRICE and {prefix}LLM_COMPLETION_PRICE"
+            cost = f"; {unknown}" if total.cost is None else f", and cost ${number(total.cost)}"
+            lines.append(f"{work} took {tokens} in all{cost}.")
+    return lines
+
+
+def _unreadable(outcomes: Sequence[Outcome]) -> list[str]:
+    lines = [
+        one_line(f"{o.case.case_id}: {o.result.detail}") for o in outcomes if o.file_unreadable and o.result
+    ]
+    return (
+        [f"Cases that count as missed because their file could not be read: {len(lines)}", *lines]
+        if lines
+        else []
+    )
 
 
 def _troubles(outcomes: Sequence[Outcome]) -> list[str]:

@@ -1,6 +1,7 @@
 """Runs the cases of a set through the real pipeline."""
 
 import asyncio
+import os
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from search_agent.application.runtime.containment import describe_crash
 from search_agent.application.runtime.model_calls import with_prefix
 from search_agent.application.use_cases.batch import refusal
 from search_agent.config.options import RunOptions
+from search_agent.domain.answers.result import Result
+from search_agent.domain.questions.profiles import WEB
 from search_agent.domain.runs.events import Event, EventSink
 from search_agent.domain.text.inert import one_line
 from search_agent.eval.baseline import ask_plainly
@@ -52,7 +55,8 @@ async def evaluate(
         raise InvalidInput(f"--baseline only answers questions, and {dataset.name} has claims or texts.")
     setup = setup or Setup()
     has_own_sources = not setup.names_sources
-    if has_own_sources and not dataset.files and not dataset.pages and any(c.file for c in dataset.cases):
+    needs_files = has_own_sources and not dataset.pages and any(case.file for case in dataset.cases)
+    if not dataset.files and (needs_files or any(case.attachment for case in dataset.cases)):
         raise InvalidInput(f"The cases of {dataset.name} name files, but it has no folder files/.")
     is_closed = bool(dataset.pages) and has_own_sources
     web = await asyncio.to_thread(ClosedWeb, dataset.pages) if is_closed else None
@@ -85,7 +89,9 @@ async def evaluate(
         runner = _CaseRunner(agent, setup.options, web, on_event, baseline)
 
         async def run(case: Case) -> None:
-            outcome = await runner.run(case, dataset.file_of(case) if has_own_sources else None)
+            outcome = await runner.run(
+                case, dataset.file_of(case) if has_own_sources or case.attachment else None
+            )
             outcomes[case.case_id] = outcome = await grader.graded(outcome) if grader else outcome
             if destination:
                 destination.keep(metadata, outcome)
@@ -129,12 +135,7 @@ class _CaseRunner:
             if self.on_event:
                 self.on_event(event)
 
-        options: RunOptions = {**self.options, "today": case.asked_on or self.options.get("today")}
-        options["profile"] = options.get("profile") or case.profile
-        options["no_save"] = True
-        web = None if file else self.web
-        if file:
-            options |= {"docs": file, "backend": None}
+        options, web = self._options(case, file), None if file else self.web
         result = crash = None
         try:
             with seeing_only(case.only_pages):
@@ -154,6 +155,24 @@ class _CaseRunner:
             case=case,
             result=result,
             crash=crash,
+            file_unreadable=bool(result and _is_refused_for(result, file)) if file else None,
             trace=await asyncio.to_thread(trace_of, events, case, web),
             quotes_valid=quotes_valid(result, web) if result else None,
         )
+
+    def _options(self, case: Case, file: Path | None) -> RunOptions:
+        options: RunOptions = {**self.options, "today": case.asked_on or self.options.get("today")}
+        options["profile"] = options.get("profile") or case.profile
+        options["no_save"] = True
+        if file and case.attachment:
+            docs = options.get("docs") or ()
+            if not (docs or options.get("urls") or options.get("backend")):
+                options["backend"] = WEB
+            options["docs"] = [*([docs] if isinstance(docs, str | os.PathLike) else docs), file]
+        elif file:
+            options |= {"docs": file, "backend": None}
+        return options
+
+
+def _is_refused_for(result: Result, file: Path) -> bool:
+    return result.reason == "invalid_input" and one_line(file.name) in (result.detail or "")
