@@ -125,7 +125,7 @@ class DocumentReader:
 
 def _pdf_links(content: bytes, page: Page) -> list[Link]:
     """Each is placed by the words under it, which are looked for on its page from the last link on."""
-    from search_agent.adapters.extract.pdf.document import read_links
+    from search_agent.adapters.extract.pdf.pdfium.document import read_links
 
     links, position = [], 0
     ends = (*page.page_starts[1:], len(page.text))

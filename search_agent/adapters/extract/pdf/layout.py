@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from search_agent.adapters.extract.pdf.columns import reading_order
-from search_agent.adapters.extract.pdf.grids import Grid, with_grids
 from search_agent.adapters.extract.pdf.margins import without_margins
 from search_agent.adapters.extract.pdf.paragraphs import (
     Body,
@@ -17,7 +16,9 @@ from search_agent.adapters.extract.pdf.paragraphs import (
 )
 from search_agent.adapters.extract.pdf.sheets import Face, Sheet
 from search_agent.adapters.extract.pdf.spans import Line, body_size, lines_of, spans_of
-from search_agent.adapters.extract.pdf.tables import PrintedTable, with_tables
+from search_agent.adapters.extract.pdf.tables.parts import PrintedTable
+from search_agent.adapters.extract.pdf.tables.ruled import Grid, with_grids
+from search_agent.adapters.extract.pdf.tables.unruled import with_tables
 from search_agent.adapters.extract.unwrap import Unwrapper
 
 Block = Paragraph | PrintedTable

@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from search_agent.adapters.extract.lines import ends_sentence
 from search_agent.adapters.extract.pdf.spans import Span, side_by_side
-from search_agent.adapters.extract.pdf.table_headers import is_unit_note
+from search_agent.adapters.extract.pdf.tables.headers import is_unit_note
 
 _PAGE_NUMBER = re.compile(
     r"(?:[-–—] ?)?(?:[A-Z]-)?(?:\d{1,3}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})(?: ?[-–—])?"
@@ -36,7 +37,7 @@ class _Row(NamedTuple):
 def without_margins(pages: Sequence[list[Span]], heights: Sequence[float], size: float) -> list[list[Span]]:
     """`size` is that of the body's type. A head that recurs stays on the first page if it is the title."""
     rows = [side_by_side(page) for page in pages]
-    running: set[Span] = set()
+    running = {span for page in rows for span in _line_numbers(page)}
     for is_top in (True, False):
         edges = [
             [
@@ -54,6 +55,15 @@ def without_margins(pages: Sequence[list[Span]], heights: Sequence[float], size:
                 if row.page or not is_top or not _may_be_title(row, pages):
                     running.update(row.spans)
     return [[span for span in page if span not in running] for page in pages]
+
+
+def _line_numbers(rows: Sequence[list[Span]]) -> list[Span]:
+    """As manuscripts and pleadings have: they count up beside lines of running text."""
+    numbered = [row for row in rows if row[0].text.isdecimal() and len(row[0].text) < 6]
+    counting = sum(int(below[0].text) - int(above[0].text) == 1 for above, below in pairwise(numbered))
+    running = sum(len(row) == 2 and row[1].text[0].islower() and len(row[1].words) > 5 for row in numbered)
+    is_counted = counting >= max(7, 0.8 * len(numbered)) and running > 0.25 * len(numbered)
+    return [row[0] for row in numbered] if is_counted else []
 
 
 def _may_be_title(row: _Row, pages: Sequence[list[Span]]) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal
 from search_agent.adapters.extract.lines import ends_sentence
 from search_agent.adapters.extract.pdf.sheets import Face, Rule
 from search_agent.adapters.extract.pdf.spans import Line
-from search_agent.adapters.extract.pdf.table_headers import is_unit_note
+from search_agent.adapters.extract.pdf.tables.headers import is_unit_note
 from search_agent.adapters.extract.unwrap import LIST_MARK, NUMBER_MARK, Unwrapper, is_unspaced
 
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])((?:\.\d{1,2})+)\.? +(\w)")
@@ -125,7 +125,7 @@ def _runs_on(first: Line, line: Line, following: Line, nearby: Sequence[Line], b
     text, finished = following.text, ends_sentence(_unmarked(line.text))
     if abs(line.size - following.size) > 0.15 * line.size or LIST_MARK.match(text) or step > 2.7:
         return False
-    if line.spans[-1].words[-1].is_entry or following.spans[-1].words[-1].is_entry:
+    if _is_field(line) or _is_field(following):
         return text[0].islower() and not finished
     is_full = _is_full(line, following, nearby)
     is_item = bool(_ITEM.match(text) or _NOTE_MARK.match(text))
@@ -146,6 +146,11 @@ def _runs_on(first: Line, line: Line, following: Line, nearby: Sequence[Line], b
     return is_full and any(
         ends_sentence(other.text) or other.text[0].islower() or is_unspaced(other.text[0]) for other in nearby
     )
+
+
+def _is_field(line: Line) -> bool:
+    """A label with its entry, as on a form."""
+    return line.spans[-1].words[-1].is_entry or (len(line.spans) > 1 and line.spans[0].text.endswith(":"))
 
 
 def _is_full(line: Line, following: Line, nearby: Sequence[Line]) -> bool:
@@ -181,7 +186,7 @@ def _heading_level(paragraph: Paragraph, body: Body, rules: Sequence[Rule]) -> i
     text, lines = paragraph.text, paragraph.lines
     if len(text) > _HEADING_CHARS or text[-1] in ",;。" or sum(map(str.isalpha, text)) < 2:
         return 0
-    if lines[-1].spans[-1].words[-1].is_entry:
+    if _is_field(lines[-1]):
         return 0
     if text[0] == "(" or text[0].islower() or LIST_MARK.match(text) or len(lines[0].spans) > 2:
         return 0

@@ -10,9 +10,9 @@ from PIL import Image, ImageOps
 
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.metadata import Metadata
-from search_agent.adapters.extract.pdf.document import read_sheets, render
 from search_agent.adapters.extract.pdf.layout import Layout
 from search_agent.adapters.extract.pdf.ocr import LONGEST_SIDE, recognise
+from search_agent.adapters.extract.pdf.pdfium.document import read_sheets, render
 from search_agent.adapters.extract.pdf.sheets import Sheet
 from search_agent.adapters.extract.pdf.titles import title_of
 from search_agent.adapters.extract.pdf.writer import write_layout

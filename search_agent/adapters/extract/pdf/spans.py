@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, zip_longest
 
@@ -120,7 +120,9 @@ def spans_of(words: Sequence[Word], notes: frozenset[str] = frozenset()) -> list
     """Only words that were drawn one after the other are joined yet, since columns may stand close."""
     runs: list[list[Word]] = []
     for word in words:
-        if runs and _goes_on(runs[-1][-1], word):
+        if runs and _is_initial(first := runs[-1][0], word) and len(runs[-1]) == 1:
+            runs[-1] = [replace(word, text=first.text + word.text, left=first.left)]
+        elif runs and _goes_on(runs[-1][-1], word):
             runs[-1].append(word)
         else:
             runs.append([word])
@@ -161,6 +163,16 @@ def body_size(spans: Iterable[Span]) -> float:
     for span in spans:
         sizes[round(span.size, 1)] += len(span.text) ** 2 if len(span.text) < 40 else 40 * len(span.text)
     return max(sizes, key=sizes.__getitem__, default=10)
+
+
+def _is_initial(word: Word, following: Word) -> bool:
+    """A large letter that opens a paragraph, and reaches down beside its next lines."""
+    if len(word.text) > 1 or word.size < 2 * following.size or not word.text.isupper():
+        return False
+    return (
+        abs(following.left - word.right) < following.size
+        and 0 < word.baseline - following.baseline < word.size
+    )
 
 
 def _goes_on(word: Word, following: Word) -> bool:

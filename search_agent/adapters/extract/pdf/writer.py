@@ -11,8 +11,8 @@ from search_agent.adapters.extract.builder import PageBuilder, RowGroup
 from search_agent.adapters.extract.pdf.layout import Block, Layout, interrupted
 from search_agent.adapters.extract.pdf.paragraphs import Paragraph
 from search_agent.adapters.extract.pdf.sheets import Sheet
-from search_agent.adapters.extract.pdf.table_rows import Row, grouped
-from search_agent.adapters.extract.pdf.tables import PrintedTable
+from search_agent.adapters.extract.pdf.tables.parts import PrintedTable, Row
+from search_agent.adapters.extract.pdf.tables.rows import grouped
 
 _LONGEST_LEAD_IN = 160
 
@@ -60,25 +60,38 @@ def _write(sequence: deque[Block | _Turn], builder: PageBuilder) -> None:
         if isinstance(block, _Turn):
             with builder.stretch("list") if in_list else nullcontext():
                 builder.start_page(block.run_on)
-            continue
-        if isinstance(block, PrintedTable):
-            if (
-                len(block.rows) == 1
-                and not any(block.header)
-                and block.rows[0].is_bold
-                and sequence
-                and sequence[0] == _Turn()
-            ):
-                # A header that the end of a page parted from its rows.
-                header = replace(block, header=block.rows[0].cells, rows=[])
-                block = header if len(sequence) > 1 and _continuation(header, sequence[1]) else block
+        elif isinstance(block, PrintedTable):
             for note in block.notes:
                 builder.paragraph(note)
-            builder.table(block.header, _rows(block, sequence, builder), lead_in)
+            table = _as_header(block, sequence)
+            builder.table(table.header, _rows(table, sequence, builder), lead_in)
+            _pass_on_header(table, sequence)
             lead_in, in_list = "", False
         else:
             _write_paragraph(block, builder)
             lead_in, in_list = lead_in if block.text[:1] == "(" else _lead_in(block), block.kind == "list"
+
+
+def _as_header(table: PrintedTable, sequence: deque[Block | _Turn]) -> PrintedTable:
+    """One bold row that ends a page is the header of the rows that open the next."""
+    if len(table.rows) > 1 or any(table.header) or len(sequence) < 2 or sequence[0] != _Turn():
+        return table
+    header = replace(table, header=table.rows[0].cells, rows=[])
+    return header if table.rows[0].is_bold and _continuation(header, sequence[1]) else table
+
+
+def _pass_on_header(table: PrintedTable, sequence: deque[Block | _Turn]) -> None:
+    """To the rest of it on the next page, where footnotes or a "(continued)" come between."""
+    has_turned = False
+    for block in sequence:
+        if isinstance(block, _Turn):
+            has_turned = True
+        elif isinstance(block, PrintedTable):
+            if has_turned and not any(block.header) and _continuation(table, block):
+                block.header, block.notes = table.header, table.notes
+            return
+        elif block.kind not in ("footnote", "aside") and not (has_turned and block.text.endswith(")")):
+            return
 
 
 def _write_paragraph(paragraph: Paragraph, builder: PageBuilder) -> None:

@@ -138,3 +138,15 @@ def test_no_word_is_lost_however_the_page_is_laid_out(seed):
             )
     text = read([texts]).text
     assert [one.text for one in texts if one.text.split()[0] not in text] == []
+
+
+def test_line_numbers_are_left_out():
+    numbers = [Text(str(number), x=40, y=700 - 13 * index) for index, number in enumerate(range(31, 39))]
+    assert " ".join(lines(numbers + column(LEFT + RIGHT, 72))) == " ".join(LEFT + RIGHT)
+
+
+def test_a_large_initial_joins_its_word():
+    beside = column([LEFT[0][1:], LEFT[1]], 92)
+    assert lines([Text("T", 30, y=687), *beside, Text(LEFT[2], y=674), Text(LEFT[3], y=661)]) == [
+        " ".join(LEFT)
+    ]

@@ -111,3 +111,26 @@ def test_a_ruled_table_keeps_wrapped_and_merged_cells():
         f"Warden | {duty} | 1 200",
         "Warden | Night watch | 300",
     ]
+
+
+def test_a_row_of_words_among_figures_is_no_header():
+    table = [
+        *row(700, "", "2023", "2022"),
+        *row(686, "Tugs", "3", "2"),
+        *row(672, "Yachts", "Not known", "Not known"),
+    ]
+    assert context(read([[*table, *row(658, "Barges", "8", "1")]]), "Barges") == "| 2023 | 2022"
+
+
+def test_a_header_holds_past_a_footnote_and_a_page_break():
+    first = [
+        *row(114, "Port", "2023", "2022"),
+        *row(100, "Tarvik", "12", "15"),
+        Text("* Estimated.", 8, y=80),
+    ]
+    second = [
+        Text("Trade (continued)", y=730, font=BOLD),
+        *row(700, "Sund", "7", "9"),
+        *row(686, "Holm", "1", "2"),
+    ]
+    assert context(read([first, second]), "Holm") == "Trade (continued) — Port | 2023 | 2022"

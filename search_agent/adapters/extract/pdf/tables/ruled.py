@@ -7,15 +7,14 @@ from itertools import pairwise
 
 from search_agent.adapters.extract.pdf.sheets import Face, Rule, Sheet, Word
 from search_agent.adapters.extract.pdf.spans import Line, Span, lines_of, spans_of
-from search_agent.adapters.extract.pdf.table_headers import Column
-from search_agent.adapters.extract.pdf.table_rows import Row
-from search_agent.adapters.extract.pdf.tables import PrintedTable
+from search_agent.adapters.extract.pdf.tables.parts import Column, PrintedTable, Row
 from search_agent.adapters.extract.rows import is_header
 from search_agent.adapters.extract.unwrap import Unwrapper
 
 _SLACK = 4
 """In points: a double border is one line, and borders need not quite meet."""
 _MOST_CELLS = 5000
+_MOST_LINES = 40
 
 Cell = tuple[int, int]
 
@@ -54,7 +53,8 @@ def _frames(sheet: Sheet) -> Iterator[tuple[list[float], list[float]]]:
     bottom = float("-inf")
     for wall in sorted(sheet.walls, key=lambda wall: wall.start):
         if wall.end - wall.start < sheet.height * 0.9:  # Not a border around the page.
-            bands += [[]] * (wall.start > bottom + _SLACK)
+            if wall.start > bottom + _SLACK:
+                bands.append([])
             bands[-1].append(wall)
             bottom = max(bottom, wall.end)
     for band in bands:
@@ -78,7 +78,8 @@ def _frames(sheet: Sheet) -> Iterator[tuple[list[float], list[float]]]:
 def _distinct(places: Iterable[float]) -> list[float]:
     kept: list[float] = []
     for place in sorted(places):
-        kept += [place] * (not kept or place - kept[-1] > _SLACK)
+        if not kept or place - kept[-1] > _SLACK:
+            kept.append(place)
     return kept
 
 
@@ -106,18 +107,17 @@ def _owners(xs: Sequence[float], ys: Sequence[float], sheet: Sheet) -> dict[Cell
 def _table(
     spans: Sequence[Span], xs: list[float], ys: list[float], sheet: Sheet, unwrapper: Unwrapper
 ) -> PrintedTable | None:
-    """None for a chart, and where the lines only frame groups of rows or columns."""
+    """None for a chart or a diagram, and where the lines only frame groups of rows or columns."""
     owners, words = _owners(xs, ys, sheet), defaultdict(list)
     for span in spans:
+        row = bisect_right(ys, span.baseline - 0.3 * span.size, 1, len(ys) - 1) - 1
         for word in span.words:
             column = bisect_right(xs, (word.left + word.right) / 2, 1, len(xs) - 1) - 1
-            words[
-                owners[bisect_right(ys, span.baseline - 0.3 * span.size, 1, len(ys) - 1) - 1, column]
-            ].append(word)
+            words[owners[row, column]].append(word)
     lines = {cell: lines_of(spans_of(own, spans[0].notes)) for cell, own in words.items()}
-    if any(map(_holds_several, lines.values())) or not len(set(owners.values())) < 4 * len(lines) > 4:
-        return None
-    if len(set(owners.values())) < 0.6 * len(owners):
+    count = len(set(owners.values()))
+    is_regular = count >= 0.6 * len(owners) and len(lines) > max(1, count / 4)
+    if not is_regular or any(map(_holds_several, lines.values())):
         return None
     texts = {cell: unwrapper.join([line.text for line in own]) for cell, own in lines.items()}
     places = [[owners[row, column] for column in range(len(xs) - 1)] for row in range(len(ys) - 1)]
@@ -125,42 +125,37 @@ def _table(
     notes = []
     while len(places) > 1 and len(set(places[0])) == 1:
         notes.append(texts[places.pop(0)[0]])
-    # A cell that is merged downwards holds for each of its rows.
-    cells = [[texts.get(cell, "") * (cell[1] == index) for index, cell in enumerate(row)] for row in places]
-    bold = [[lines[cell][0].face.bold for cell in row if cell in lines] for row in places]
-    is_named = len(cells) > 1 and (
-        is_header(cells[0], cells[1:]) or (all(bold[0]) and not all(map(all, bold)))
-    )
-    is_form = any(cell.endswith(":") for cell in cells[0]) or (
-        len(cells) > 1 and bold[0] == bold[1] == [True, False] * (len(bold[0]) // 2)
-    )
-    head = int(is_named and not is_form)
-    while (
-        0 < head < len(cells) - 1
-        and len(set(places[head - 1])) < len(set(places[head]))
-        and is_header(cells[head], cells[head + 1 :])
-    ):
-        head += 1
-    header = [
-        " ".join(texts.get(cell, "") for cell in dict.fromkeys(column))
-        for column in zip(*places[:head], strict=True)
-    ]
+    rows = [_row(row, texts, lines) for row in places]
+    head = _header_rows(rows, places)
+    names = (dict.fromkeys(column) for column in zip(*places[:head], strict=True))
+    header = [" ".join(texts.get(cell, "") for cell in column) for column in names]
     is_guessed = (
-        head == 1
-        and not all(bold[0])
-        and not any(line.spans[0].is_figure for own in lines.values() for line in own)
+        head == 1 and not rows[0].is_bold and not any(own[0].spans[0].is_figure for own in lines.values())
     )
-    rows = [
-        Row(row, 0, marks[0], not any(row[1:]) and (marks[0] or len(set(own)) == 1))
-        for row, marks, own in zip(cells, bold, places, strict=True)
-    ][head:]
-    return PrintedTable([Column(*pair) for pair in pairwise(xs)], notes, header, rows, is_guessed)
+    return PrintedTable([Column(*pair) for pair in pairwise(xs)], notes, header, rows[head:], is_guessed)
+
+
+def _row(places: Sequence[Cell], texts: dict[Cell, str], lines: dict[Cell, list[Line]]) -> Row:
+    """A cell that is merged downwards holds for each of its rows."""
+    cells = [texts.get(cell, "") if cell[1] == column else "" for column, cell in enumerate(places)]
+    is_bold = all(lines[cell][0].face.bold for cell in places if cell in lines)
+    return Row(cells, 0, is_bold, is_label=not any(cells[1:]) and (is_bold or len(set(places)) == 1))
+
+
+def _header_rows(rows: Sequence[Row], places: Sequence[list[Cell]]) -> int:
+    """A row of merged names has another beneath it. A form's first row, of labels and entries, is none."""
+    cells = [row.cells for row in rows]
+    is_set_off = rows[0].is_bold and not all(row.is_bold for row in rows)
+    if any(cell.endswith(":") for cell in cells[0]) or not (is_set_off or is_header(cells[0], cells[1:])):
+        return 0
+    for head in range(1, len(rows)):
+        if len(set(places[head - 1])) >= len(set(places[head])) or not is_header(
+            cells[head], cells[head + 1 :]
+        ):
+            return head
+    return 1
 
 
 def _holds_several(lines: Sequence[Line]) -> bool:
-    figures = [span for line in lines for span in line.spans if span.is_figure]
-    return (
-        (len(figures) > 1 and any(len(line.spans) > 1 for line in lines))
-        or len(figures) > 2
-        or len(lines) > 40
-    )
+    figures = sum(span.is_figure for line in lines for span in line.spans)
+    return figures > (1 if any(len(line.spans) > 1 for line in lines) else 2) or len(lines) > _MOST_LINES

@@ -96,7 +96,7 @@ def add_entries(sheet: Sheet, entries: Sequence[Entry]) -> None:
 
 
 def _is_above(label: Span, entry: Entry) -> bool:
-    return -1.2 * label.size < entry.top - label.baseline < label.size > abs(label.left - entry.left)
+    return abs(label.left - entry.left) < label.size and -1.2 < (entry.top - label.baseline) / label.size < 1
 
 
 def _put_after(label: Span, text: str, sheet: Sheet) -> None:

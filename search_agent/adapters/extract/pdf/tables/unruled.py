@@ -2,34 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from search_agent.adapters.extract.lines import ends_sentence
 from search_agent.adapters.extract.pdf.sheets import Rule
 from search_agent.adapters.extract.pdf.spans import Line, Span
-from search_agent.adapters.extract.pdf.table_headers import Column, is_unit_note, nearest, read_header
-from search_agent.adapters.extract.pdf.table_rows import Row, is_banner, rows_of
+from search_agent.adapters.extract.pdf.tables.alignment import columns_of
+from search_agent.adapters.extract.pdf.tables.headers import is_unit_note, read_header
+from search_agent.adapters.extract.pdf.tables.parts import Column, PrintedTable
+from search_agent.adapters.extract.pdf.tables.rows import is_banner, rows_of
 from search_agent.adapters.extract.unwrap import Unwrapper
 from search_agent.domain.measures.wording import YEAR
 
 _PERIOD = re.compile(
-    r"(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2})?(?: ?(?:\[\w+\]|\(\w\)|\*+| [A-Za-z]+))*|\d[QH]|\d\d?[./]\d\d?[./](?:\d\d){1,2}"
+    r"(?:19|20)\d\d(?: ?[-–/] ?(?:\d\d){1,2})?(?: ?(?:\[\w+\]|\(\w\)|\*| [A-Za-z]+))*+"
+    r"|\d[QH]|\d\d?[./]\d\d?[./](?:\d\d){1,2}"
 )
 _WIDEST_GAP_EMS = 4.5
 _MOST_LINES_BETWEEN_ROWS = 5
 _MOST_HEADER_LINES = 10
-_MOST_COLUMNS = 60
-
-
-@dataclass(eq=False)
-class PrintedTable:
-    columns: list[Column]
-    notes: list[str]
-    header: list[str]
-    rows: list[Row]
-    is_header_guessed: bool = False
-    """Whether its header looks like its rows, so that at the top of a page it may be one of them."""
 
 
 def with_tables(
@@ -57,6 +48,14 @@ def _values(line: Line) -> list[Span]:
     """Its figures, apart from a row's label and from the years that name columns."""
     cells = line.spans[1:] or line.spans
     return [span for span in cells if span.is_figure and not _PERIOD.fullmatch(span.text)]
+
+
+def _is_valued_row(line: Line) -> bool:
+    return len(line.spans) > 1 and bool(_values(line))
+
+
+def _is_bold(line: Line) -> bool:
+    return all(span.face.bold for span in line.spans)
 
 
 def _end(lines: Sequence[Line], first: int) -> int:
@@ -100,19 +99,26 @@ def _is_prose(lines: Sequence[Line], cells: Sequence[Span]) -> bool:
 
 
 def _is_another_table(lines: Sequence[Line], index: int, end: int, values: Sequence[Span]) -> bool:
-    """Words or years where the rows up to `end` have their figures, or after a gap, figures elsewhere."""
-    line = lines[index]
-    if (found := _values(line)) and line.baseline - lines[end - 1].baseline > _WIDEST_GAP_EMS * line.size:
-        return any(all(abs(one.right - other.right) > 2 * one.size for other in values) for one in found)
-    is_one_line = index + 1 < len(lines) and len(lines[index + 1].spans) > 1 and _values(lines[index + 1])
-    if _values(line) or (len(line.spans) == 1 and is_one_line):
+    """A header where the rows up to `end` have their figures, or after a gap, figures elsewhere."""
+    line, last = lines[index], lines[end - 1]
+    step = (line.baseline - last.baseline) / line.size
+    if found := _values(line):
+        is_elsewhere = any(
+            all(abs(one.right - other.right) > 2 * one.size for other in values) for one in found
+        )
+        return step > _WIDEST_GAP_EMS and is_elsewhere
+    following = lines[index + 1 : index + _MOST_HEADER_LINES]
+    if not any(map(_values, following)) or (len(line.spans) == 1 and _is_valued_row(following[0])):
         return False
-    cells = [span for span in line.spans if span.left > values[0].left - 6 * span.size]
-    over = [span for span in cells if span.right > values[0].left and span.left < values[-1].right]
-    is_like_a_row = all(len(span.text) < 5 and not span.text[0].isdigit() for span in over)  # "n/a"
-    if len(values) == 1 and len(line.spans) > 1 and not line.face.bold:
-        return any(_PERIOD.fullmatch(span.text) for span in over) and len(over) > 1
-    return not is_like_a_row and any(map(_values, lines[index + 1 : index + _MOST_HEADER_LINES]))
+    left, right = values[0].left, values[-1].right
+    names = [one for one in line.spans if left - 6 * one.size < one.left < right and one.right > left]
+    if any(_PERIOD.fullmatch(one.text) for one in names) and len(names) > 1:
+        return True
+    # A row may have words in the place of figures, such as "n/a".
+    usual_step = (last.baseline - lines[end - 2].baseline) / line.size if end > 1 else 1.5
+    has_label = line.left < last.spans[0].right
+    is_a_row = has_label and not line.face.bold and step < 1.2 * usual_step
+    return any(len(one.text) > 4 or one.text[0].isdigit() for one in names) and not is_a_row
 
 
 def _table(
@@ -120,18 +126,13 @@ def _table(
 ) -> tuple[int, int, PrintedTable] | None:
     """With the lines that it takes up, which may begin above `first` and go on past `end`."""
     body = _body_start(lines, first, end, rules)
+    has_header = body > first
     full = [line for line in lines[body:end] if len(line.spans) > 1]
-    columns = _columns(full, lines[first:body])
-    # Labels may stand a little above or below their figures, and so on lines of their own.
-    labels = [line for line in lines[body:end] if columns and line.right < columns[0].left]
-    if 2 * len(labels) > len(full) and all(line.spans[0].is_figure for line in full):
-        columns.insert(0, Column(min(line.left for line in labels), max(line.right for line in labels)))
-    if not _is_table(full, columns, has_header=body > first):
+    columns = columns_of(lines[body:end], lines[first:body])
+    if not _is_table(full, columns, has_header=has_header):
         return None
     start = first + _is_title(lines[first:body], columns)
-    while first >= start > earliest and _is_header_line(
-        lines[start - 1], lines[start], columns, body > first
-    ):
+    while first >= start > earliest and _is_header_line(lines[start - 1], lines[start], columns, has_header):
         start -= 1
     # Labels between the header and the first figures name a group of rows, or begin a long label.
     while body > start and _is_label(lines[start:body], columns, rules):
@@ -140,13 +141,10 @@ def _table(
         start = body = body - 1
     while end < len(lines) and _ends_label(lines[end - 1], lines[end], columns):
         end += 1
-    is_guessed = not lines[first].face.bold and not any(map(_values, full))
     notes, header = read_header(lines[start:body], columns, rules)
-    return (
-        start,
-        end,
-        PrintedTable(columns, notes, header, rows_of(lines[body:end], columns, rules, unwrapper), is_guessed),
-    )
+    rows = rows_of(lines[body:end], columns, rules, unwrapper)
+    is_guessed = not lines[first].face.bold and not any(map(_values, full))
+    return start, end, PrintedTable(columns, notes, header, rows, is_guessed)
 
 
 def _body_start(lines: Sequence[Line], first: int, end: int, rules: Sequence[Rule]) -> int:
@@ -166,9 +164,7 @@ def _body_start(lines: Sequence[Line], first: int, end: int, rules: Sequence[Rul
         is_pairs = len(top.spans) == 2 and top.spans[0].text.endswith(":")
         return first if is_pairs else plain[0] if plain and not _is_corner(lines[plain[0]]) else body
     for index in range(first + 1, min(limit, first + 5)):
-        if all(span.face.bold for span in top.spans) and not all(
-            span.face.bold for span in lines[index].spans
-        ):
+        if _is_bold(top) and not _is_bold(lines[index]):
             return index
     is_named = all(
         len(span.text) < 40 and not span.is_figure and span.text[-1] not in ".:" for span in top.spans
@@ -185,41 +181,10 @@ def _is_named_by_figures(lines: Sequence[Line], first: int, second: int) -> bool
         for one in lines[max(0, first - 1) : first + 2]
         if abs(one.baseline - line.baseline) < 0.8 * line.size
     ]
-    is_bold = all(span.face.bold for span in line.spans) and not any(span.face.bold for span in below.spans)
+    is_bold = _is_bold(line) and not any(span.face.bold for span in below.spans)
     is_plain = not first or (len(lines[first - 1].spans) == 1 and lines[first - 1].left < line.spans[0].right)
     are_names = all(span.text.isdigit() or not span.is_figure for span in line.spans) and len(line.spans) > 3
     return min(one.left for one in beside) > below.spans[0].right or (is_bold and is_plain and are_names)
-
-
-def _columns(body: Sequence[Line], head: Sequence[Line]) -> list[Column]:
-    """The fullest rows come first, so that a cell that spans two columns does not make them one."""
-    columns: list[Column] = []
-    for line in sorted(body, key=lambda line: -len(line.spans)):
-        for span in line.spans:
-            touched = [column for column in columns if column.overlap(span.left, span.right) > 0]
-            if not touched:
-                columns.append(Column(span.left, span.right))
-            elif len(touched) == 1:
-                touched[0].left, touched[0].right = (
-                    min(touched[0].left, span.left),
-                    max(touched[0].right, span.right),
-                )
-        if len(columns) > _MOST_COLUMNS:
-            return []
-    if not columns:
-        return []
-    columns.sort(key=lambda column: column.left)
-    filled = [{nearest(columns, span) for span in line.spans} for line in (*body, *head[-1:])]
-    # A dash in the middle of its column, or a short label that is indented, overlaps no other cell.
-    for index in range(len(columns) - 1, 0, -1):
-        is_close = columns[index].left - columns[index - 1].right < 2.5 * body[0].size
-        is_stray = (
-            bool(head) and index not in filled[-1] and 6 * sum(index in row for row in filled) < len(body)
-        )
-        if is_close and (is_stray or not any({index - 1, index} <= row for row in filled)):
-            columns[index - 1].right = columns.pop(index).right
-            filled = [{place - (place >= index) for place in row} for row in filled]
-    return columns
 
 
 def _is_table(full: Sequence[Line], columns: Sequence[Column], *, has_header: bool) -> bool:

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 from PIL.Image import Image
 
-from search_agent.adapters.extract.pdf.printed import read_sheet
+from search_agent.adapters.extract.pdf.pdfium.printed import read_sheet
 from search_agent.adapters.extract.pdf.sheets import Sheet
 from search_agent.ports.errors import PageUnreadable
 

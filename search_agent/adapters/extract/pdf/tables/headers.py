@@ -2,34 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations, groupby
 
 from search_agent.adapters.extract.pdf.sheets import Rule
 from search_agent.adapters.extract.pdf.spans import Line, Span
+from search_agent.adapters.extract.pdf.tables.alignment import nearest
+from search_agent.adapters.extract.pdf.tables.parts import Column
 from search_agent.domain.measures.wording import YEAR, measure_noted
 from search_agent.domain.text.detection import detect_language
 
 _LONGEST_NOTE = 200
 _DATED = re.compile(r"(?:\w+\.? \d\d?, )?(?:19|20)\d\d(?:\[\w+\])*")
-
-
-@dataclass
-class Column:
-    left: float
-    right: float
-
-    @property
-    def middle(self) -> float:
-        return (self.left + self.right) / 2
-
-    def overlap(self, left: float, right: float) -> float:
-        """Negative, it is the distance."""
-        return min(self.right, right) - max(self.left, left)
-
-
-def nearest(columns: Sequence[Column], span: Span) -> int:
-    return max(range(len(columns)), key=lambda index: columns[index].overlap(span.left, span.right))
 
 
 def is_unit_note(text: str) -> bool:

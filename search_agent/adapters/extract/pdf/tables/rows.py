@@ -10,7 +10,8 @@ from statistics import median
 from search_agent.adapters.extract.builder import RowGroup
 from search_agent.adapters.extract.pdf.sheets import Rule
 from search_agent.adapters.extract.pdf.spans import Line, Span
-from search_agent.adapters.extract.pdf.table_headers import Column, nearest
+from search_agent.adapters.extract.pdf.tables.alignment import nearest
+from search_agent.adapters.extract.pdf.tables.parts import Column, Row
 from search_agent.adapters.extract.unwrap import Unwrapper
 from search_agent.domain.text.patterns import Cue
 from search_agent.domain.text.terms import is_function_word
@@ -18,19 +19,6 @@ from search_agent.domain.text.terms import is_function_word
 _TOTAL = Cue("%<tables.total_row>%", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d[,.]\d{3}\b")
 _INDENT = 0.2
-
-
-@dataclass
-class Row:
-    cells: list[str]
-    indent: float
-    """Of its label, in units of its type's size."""
-    is_bold: bool
-    is_label: bool
-    """Whether it only names the rows beneath it."""
-    is_ruled_off: bool = False
-    """Whether a line over its figures marks it out, as it does a sum."""
-    follows_gap: bool = False
 
 
 @dataclass
@@ -42,42 +30,51 @@ class _Placed:
     def figures(self) -> set[int]:
         return {index for index, spans in self.cells.items() if index and spans[0].is_figure}
 
+    @property
+    def is_lone(self) -> bool:
+        return len(self.cells) == 1
+
+    @property
+    def goes_on(self) -> bool:
+        return self.line.text.lstrip("(")[:1].islower()
+
 
 def rows_of(
     lines: Sequence[Line], columns: Sequence[Column], rules: Sequence[Rule], unwrapper: Unwrapper
 ) -> list[Row]:
     placed = [_place(line, columns) for line in lines]
-    steps = [below.baseline - above.baseline for above, below in pairwise(lines)]
-    ruled = [_is_ruled_off(above, below, columns[0], rules) for above, below in pairwise(lines)]
-    full = sum(0 in one.cells and len(one.cells) > 1 for one in placed)
-    is_grid = sum(ruled) >= max(2, 0.6 * (full - 1))
-    starts = [step for one, step in zip(placed, steps, strict=False) if one.figures]
-    pitch = median(starts) if starts else 0
-    groups = [[placed[0]]]
-    for one, is_ruled, step, next_step in zip(placed[1:], ruled, steps, [*steps[1:], inf], strict=False):
-        row, size = groups[-1], one.line.size
-        is_rest = len(row[-1].cells) == 1 and one.line.text.lstrip("(")[:1].islower()
-        is_apart = (is_ruled and not is_rest) or any(one.figures & other.figures for other in row)
-        # A label that stands a little above its figures is nearer to them than to the row before.
-        is_apart |= (
-            next_step < min(0.9 * step, 0.8 * size)
-            and any(other.figures for other in row)
-            and not one.figures
-            and len(one.cells) == 1
-        )
-        is_wrapped = (
-            is_grid and step < 1.5 * size and not one.figures and any(len(other.cells) > 1 for other in row)
-        )
-        if not is_apart and (is_wrapped or _continues(row, one, columns, pitch)):
-            row.append(one)
-        else:
-            groups.append([one])
+    steps = [below.line.baseline - above.line.baseline for above, below in pairwise(placed) if above.figures]
+    pitch = median(steps) if steps else 0
+    groups = _by_row(placed, columns, rules, pitch)
     rows = [_row(group, columns, unwrapper) for group in groups]
     bounds = [(above[-1].line, below[0].line) for above, below in pairwise(groups)]
-    summing = [_is_ruled_off(above, below, columns[-1], rules) for above, below in bounds]
-    for made, (above, below), is_ruled in zip(rows[1:], bounds, summing, strict=True):
-        made.is_ruled_off = is_ruled and 2 * sum(summing) < len(rows)
-        made.follows_gap = below.baseline - above.baseline > 1.6 * pitch > 0
+    ruled = [_is_ruled_off(above, below, columns[-1], rules) for above, below in bounds]
+    for row, (above, below), is_ruled in zip(rows[1:], bounds, ruled, strict=True):
+        row.is_ruled_off = is_ruled and 2 * sum(ruled) < len(rows)
+        row.follows_gap = below.baseline - above.baseline > 1.6 * pitch > 0
+    return rows
+
+
+def _by_row(
+    placed: Sequence[_Placed], columns: Sequence[Column], rules: Sequence[Rule], pitch: float
+) -> list[list[_Placed]]:
+    steps = [below.line.baseline - above.line.baseline for above, below in pairwise(placed)]
+    ruled = [_is_ruled_off(above.line, below.line, columns[0], rules) for above, below in pairwise(placed)]
+    are_all_ruled = sum(ruled) >= max(
+        2, 0.6 * (sum(0 in one.cells and not one.is_lone for one in placed) - 1)
+    )
+    rows = [[placed[0]]]
+    for one, is_ruled, step, next_step in zip(placed[1:], ruled, steps, [*steps[1:], inf], strict=False):
+        row, size = rows[-1], one.line.size
+        figures = {index for other in row for index in other.figures}
+        # A label that stands a little above its figures is nearer to them than to the row before.
+        is_early = figures and one.is_lone and not one.figures and next_step < min(0.9 * step, 0.8 * size)
+        is_apart = is_early or figures & one.figures or (is_ruled and not (row[-1].is_lone and one.goes_on))
+        is_inside = are_all_ruled and step < 1.5 * size and not all(other.is_lone for other in row)
+        if not is_apart and ((is_inside and not one.figures) or _continues(row, one, columns, pitch)):
+            row.append(one)
+        else:
+            rows.append([one])
     return rows
 
 
@@ -97,7 +94,8 @@ def grouped(rows: Sequence[Row]) -> Iterator[tuple[Row, RowGroup | None]]:
             yield row, RowGroup(within=" > ".join(names[-2:])) if len(opened) < shown else None
         for group in opened:
             group.first = group.first or row
-        opened += [_Group(row)] * row.is_label
+        if row.is_label:
+            opened.append(_Group(row))
         shown = len(opened)
         if summed:
             opened.pop()
@@ -170,40 +168,35 @@ def _is_ruled_off(above: Line, below: Line, column: Column, rules: Sequence[Rule
 
 def _continues(row: Sequence[_Placed], one: _Placed, columns: Sequence[Column], pitch: float) -> bool:
     """Whether a line is of the row above it. `pitch` is the usual step from one row to the next."""
-    above, line = row[-1], one.line
-    step = line.baseline - above.line.baseline
-    if step < 0.8 * line.size:  # Figures that are centred beside a label of two lines.
+    above, size = row[-1], one.line.size
+    step = one.line.baseline - above.line.baseline
+    if step < 0.8 * size:  # Figures that are centred beside a label of two lines.
         return True
-    goes_on = line.text.lstrip("(")[:1].islower()
-    if step > max(1.65 * line.size, 1.1 * pitch * goes_on):
+    if step > max(1.65 * size, 1.3 * pitch if one.goes_on else 0):
         return False
     if 0 not in one.cells:
         return not (one.figures and any(other.figures for other in row))
     if 0 not in above.cells:
-        return goes_on and len(one.cells) == 1
+        return one.goes_on and one.is_lone
     label, rest = above.cells[0][-1], one.cells[0][0]
-    is_open = all(len(other.cells) == 1 for other in row)
-    if label.text.endswith(":") or (label.face.bold != rest.face.bold and not goes_on):
+    if label.text.endswith(":") or (label.face.bold != rest.face.bold and not one.goes_on):
         return False
-    last_word = label.text.rpartition(" ")[2]
-    if last_word.endswith((",", "-", "–", "—", "&")) or (
-        last_word.islower() and is_function_word(last_word, "en")
-    ):
+    is_open = all(other.is_lone for other in row)
+    if label.text.endswith((",", "-", "–", "—", "&")) or _is_link(label.words[-1].text):
         return is_open or not one.figures
-    if goes_on:
-        is_wide = label.right - columns[0].left > 0.5 * (columns[0].right - columns[0].left)
-        is_pair = len(one.cells) > 1 and not is_open
-        is_wide |= is_open and is_function_word(rest.words[0].text, "en")
-        return is_wide and not (is_pair and (one.figures or row[0].line.text[0].islower()))
-    next_word = rest.words[0].right - rest.words[0].left
-    is_full = label.right + next_word > max(columns[0].right, columns[1].left - 3 * line.size)
-    is_full &= label.right < columns[1].left
-    is_full |= label.text.isupper() and rest.text.isupper() and step < 0.9 * pitch
-    return (is_open and is_full) or (
-        (is_open or len(one.cells) == 1)
-        and step < 0.85 * pitch
-        and label.right + next_word > columns[0].right
-    )
+    if one.goes_on:
+        is_wide = label.right > columns[0].middle or (is_open and _is_link(rest.words[0].text))
+        return is_wide and (is_open or one.is_lone or not (one.figures or row[0].goes_on))
+    reach = label.right + rest.words[0].right - rest.words[0].left
+    is_full = reach > max(columns[0].right, columns[1].left - 3 * size) and label.right < columns[1].left
+    if is_open and (is_full or ((label.text + rest.text).isupper() and step < 0.9 * pitch)):
+        return True
+    return (is_open or one.is_lone) and step < 0.85 * pitch and reach > columns[0].right
+
+
+def _is_link(word: str) -> bool:
+    """Such as "of" or "and", which no label begins or ends with."""
+    return word.islower() and is_function_word(word, "en")
 
 
 def _row(group: Sequence[_Placed], columns: Sequence[Column], unwrapper: Unwrapper) -> Row:

@@ -14,8 +14,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from search_agent.adapters.extract.pdf.drawings import drawings_of, rules_of
-from search_agent.adapters.extract.pdf.forms import Entry, add_entries, entries_of, strike_outs
+from search_agent.adapters.extract.pdf.pdfium.drawings import drawings_of, rules_of
+from search_agent.adapters.extract.pdf.pdfium.forms import Entry, add_entries, entries_of, strike_outs
 from search_agent.adapters.extract.pdf.sheets import Face, Rule, Sheet, Word
 
 Boxes = NDArray[np.float64]

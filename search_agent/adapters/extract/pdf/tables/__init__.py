@@ -1,0 +1,1 @@
+"""Finds printed tables, and gives their cells a header and a group."""
