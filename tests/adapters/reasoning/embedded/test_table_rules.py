@@ -1,9 +1,14 @@
 """Rules write a query only if every word of the question has a part in it."""
 
+from datetime import date
+from types import SimpleNamespace
+
 import pytest
 
 from search_agent.adapters.reasoning.embedded.tables.question import parse
+from search_agent.adapters.reasoning.embedded.tables.writer import RuleQueryWriter
 from search_agent.domain.queries.outcome import outcome_of
+from search_agent.domain.questions.claims import Claim
 from tests.support.tables import ENGINE, ORDERS, table
 
 RACE = """Place,Runner,Club,Height (cm),Points,Year
@@ -42,6 +47,9 @@ SALES, RUNNERS = table(ORDERS), table(RACE, "race.csv")
         (SALES, "What is the status of order A-3?", "Refunded"),
         (SALES, "When was the last order?", "2025-06-09"),
         (RUNNERS, "Who finished second?", "Иван Петров"),
+        (RUNNERS, "Who is in last place?", "Eva Novak"),
+        (RUNNERS, "Besides Bo Chen, which runner scored 35 points?", "Иван Петров"),
+        (RUNNERS, "Who is at the top of the list?", "Ana Lima"),
         (RUNNERS, "Who came after Bo Chen?", "Eva Novak"),
         (RUNNERS, "Who is taller, Ana Lima or Eva Novak?", "Eva Novak"),
         (RUNNERS, "Which runners scored 35 points?", "Иван Петров; Bo Chen"),
@@ -89,7 +97,7 @@ def test_anything_else_gets_no_query(question):
 
 def test_a_noun_that_the_table_lacks_is_left_to_be_confirmed():
     parsed = parse("How many complaints in March?", SALES)
-    assert (parsed.nouns, parsed.counts_nouns) == (["complaints"], True)
+    assert parsed.nouns == {"complaints": "counted"}
 
 
 def test_lines_of_a_statement_that_share_a_word_are_not_added():
@@ -97,3 +105,15 @@ def test_lines_of_a_statement_that_share_a_word_are_not_added():
         "Line,Amount\nProduct revenue,70\nService revenue,30\nTotal revenue,100\nCost of revenue,40"
     )
     assert parse("What is the total revenue?", lines) is None
+
+
+@pytest.mark.parametrize(("chances", "is_written"), [([0.9, 0.8, 0.7], True), ([0.9, 0.1, 0.9], False)])
+async def test_rows_are_counted_under_a_noun_only_if_each_that_is_sampled_is_one(chances, is_written):
+    def judge(row, hypothesis):
+        assert row.startswith("Order ID: A-")
+        assert hypothesis == "This is about purchases."
+        return SimpleNamespace(entailment=chances.pop())
+
+    models = SimpleNamespace(entailment=lambda: SimpleNamespace(judge=judge))
+    claim = Claim(text="How many purchases in March?", language="en", today=date(2025, 1, 1))
+    assert bool(await RuleQueryWriter(models).write(claim, [SALES], None)) == is_written

@@ -15,7 +15,6 @@ _LONGEST_CELL = 120
 _WORDS_OF_PROSE = 7
 _KIND_OF_NAME = frozenset(stems_of("id no nr number name code date # usd eur gbp"))
 _OF_A_HEAD = re.compile(r" (?:of|per|in|at|on|by) .*", re.IGNORECASE)
-_SPELT_OUT = {"qti": "quantiti", "amt": "amount", "dept": "depart", "pos": "posit", "pts": "point"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def whole_mentions(
     """A whole name or a whole cell. `reserved` words alone are left for what they usually mean."""
     names: dict[tuple[str, ...], list[Column]] = defaultdict(list)
     for column in columns:
-        for key in {_stems(column.name), _stems(ASIDE.sub(" ", column.name))}:
+        for key in {stems_of(column.name), stems_of(ASIDE.sub(" ", column.name))}:
             names[key].append(column)
     cells = _cells_by_stems(words, columns)
     named, valued = [], []
@@ -65,7 +64,7 @@ def partial_names(words: Words, columns: Sequence[Column]) -> list[Named]:
         if not words.has_open_ends(span):
             continue
         said = {words.stems[at] for at in range(span.start, span.end) if words.plain[at] not in IDLE}
-        fitting = [one for one in columns if said <= set(_stems(one.name)) and _is_named_by(one, said)]
+        fitting = [one for one in columns if said <= set(stems_of(one.name)) and _is_named_by(one, said)]
         if fitting:
             found.append(Named(words.take(span), fitting))
     return found
@@ -93,12 +92,8 @@ def partial_cells(words: Words, columns: Sequence[Column]) -> list[Valued]:
     return found
 
 
-def _stems(name: str) -> tuple[str, ...]:
-    return tuple(_SPELT_OUT.get(one, one) for one in stems_of(name))
-
-
 def _is_named_by(column: Column, said: set[str]) -> bool:
-    main = _stems(_OF_A_HEAD.sub("", ASIDE.sub(" ", column.name)))
+    main = stems_of(_OF_A_HEAD.sub("", ASIDE.sub(" ", column.name)))
     heads = [one for one in main if one not in _KIND_OF_NAME and one != column.unit and one.isalpha()]
     is_of_a_kind = (column.kind != "number" or column.holds_years) and not said.isdisjoint(main)
     return is_of_a_kind or not said.isdisjoint((*heads[-1:], *main[-1:]))

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 from search_agent.adapters.reasoning.embedded.tables.filters import name_of
 from search_agent.adapters.reasoning.embedded.tables.reading import LATEST, Reading
 from search_agent.adapters.reasoning.embedded.tables.roles import FLOW, is_called
-from search_agent.adapters.reasoning.embedded.tables.words import NotUnderstood
+from search_agent.adapters.reasoning.embedded.tables.words import NotUnderstood, Span
 from search_agent.domain.queries.columns import Column, Value
 from search_agent.domain.queries.records import PageTable, text_name
 
@@ -19,14 +19,16 @@ _POLAR = ("is", "are", "was", "were", "do", "does", "did", "has", "have")
 _PERIODS = {"year": "%Y", "month": "%Y-%m", "date": "%Y-%m-%d"}
 
 
+Use = Literal["counted", "asked for", "mentioned"]
+
+
 class Parse(NamedTuple):
     sql: str
     rows: int
     """How many meet its conditions."""
     is_lookup: bool
-    nouns: Sequence[str]
+    nouns: Mapping[str, Use]
     """Words that the table lacks. The query is right only if they say what its rows are about."""
-    counts_nouns: bool
 
 
 def parse(question: str, table: PageTable) -> Parse | None:
@@ -60,7 +62,15 @@ class _Query:
             sql = self._at_an_end()
         else:
             sql = self._superlative() if read.extreme else self._aggregate()
-        return Parse(sql, len(read.rows), is_lookup, read.nouns(), self._counts_nouns)
+        nouns = {self._words.said(one): self._use_of(one) for one in read.nouns()}
+        return Parse(sql, len(read.rows), is_lookup, nouns)
+
+    def _use_of(self, noun: Span) -> Use:
+        read, words = self._read, self._words
+        counting = (read.count, read.extreme, *(one.span for one in read.filters if one.choices))
+        if self._counts_nouns and any(one and words.are_joined(one, noun) for one in counting):
+            return "counted"
+        return "asked for" if words.before(noun) in ("which", "what") else "mentioned"
 
     def _select(self, results: str, *conditions: str) -> str:
         where = " AND ".join((*self._where, *conditions))
@@ -94,10 +104,15 @@ class _Query:
         if not (cue := after or words.take_before(anchor.span, _PREVIOUS)):
             return ""
         words.take_all(f"{'next' if after else 'previous'}|immediately|directly|right|just")
-        is_as_listed = "listed" in words.plain or words.said(cue) in ("above", "below")
+        is_as_listed = not {"listed", "ranked"}.isdisjoint(words.plain) or words.said(cue) in (
+            "above",
+            "below",
+        )
         step = 1 if bool(after) != (self._roles.runs_backwards and not is_as_listed) else -1
-        has_target = any(read.is_asked_for(one.span) for one in read.named)
-        target = read.take_target() if has_target else anchor.column
+        target = read.take_target() if read.wanted else anchor.column
+        for rank in read.naming(self._roles.ranks):
+            _require(rank.columns[0].values[0] == 1)
+            read.take(rank)
         self._where = [f"rowid = (SELECT rowid {step:+} FROM t WHERE {anchor.sql})"]
         return self._select(name_of(target))
 
@@ -108,11 +123,15 @@ class _Query:
         said = words.said(read.end) if read.end else ""
         function = "MAX" if re.fullmatch(LATEST, said) else "MIN"
         target = read.take_target()
+        if ranks := read.naming(self._roles.ranks):
+            _require(said in ("first", "last", "bottom"))
+            return self._at_extreme(target, read.take(ranks[0], self._roles.ranks), function)
         named = read.naming(times)
         times = [read.take(named[0], times)] if named else [target] if target in times else times
         read.take_row_noun()
         is_as_listed = not times or not {"listed", "list", "table", "chart"}.isdisjoint(words.plain[1:])
-        if said in ("first", "last") and is_as_listed:
+        _require(said != "bottom" or is_as_listed)
+        if said in ("first", "last", "top", "bottom") and is_as_listed:
             return self._select(self._shown(target), f"rowid = ({self._select(f'{function}(rowid)')})")
         _require(len(times) == 1)
         return self._at_extreme(target, times[0], function)
@@ -141,7 +160,11 @@ class _Query:
     def _is_of_a_total(self) -> bool:
         """ "How many medals in total" asks for the named row's cell in a column called Total."""
         read = self._read
-        return bool(read.sums and read.filters) and len(read.rows) == 1 and self._roles.has_totals
+        return (
+            bool((read.sums or read.tallies) and read.filters)
+            and len(read.rows) == 1
+            and self._roles.has_totals
+        )
 
     def _counted(self) -> str:
         """Empty if what is counted is itself a column of figures."""
@@ -171,7 +194,10 @@ class _Query:
             ):
                 return self._in_stock()
             # "How many medals does Peru have?" is not answered by its one row.
-            _require(not (words.left and any(one.column in roles.keys for one in read.filters)))
+            is_of_one = len(read.rows) == 1 and any(
+                one.column is roles.label(False, ()) for one in read.filters
+            )
+            _require(not (words.left and is_of_one))
             counted, self._counts_nouns = "COUNT(*)", True
         _require(read.has_idle_gains or any(one.column in roles.figures for one in read.filters))
         return counted

@@ -16,7 +16,7 @@ from search_agent.domain.queries.candidates import spans_rows
 from search_agent.domain.queries.columns import Column
 from search_agent.domain.queries.records import PageTable, text_name
 
-LATEST = "latest|newest|most recent(?:ly)?|later|last"
+LATEST = "latest|newest|most recent(?:ly)?|later|last|bottom"
 
 _COUNT = r"how many|(?:total )?(?:number|count)(?: of)?"
 _SUM = "total|sum|combined|altogether|overall|add up"
@@ -46,6 +46,7 @@ _HAPPENS = (
     "|appear(?:s|ed)?|comes?|came|took|taken|used?|competed?|participated?|against"
 )
 _NO_NOUN = r"not?|nor|or|every|per|than|if|but|when|where|why|how|about|with\w+|\w+(?:ed|ly|est)|\w*\d\w*"
+_POINTING = ("the", "this", "these", "his", "her", "their")
 _MOST_NOUNS = 2
 
 
@@ -87,7 +88,7 @@ class Reading:
         for cue, (names, wants_largest) in _ADJECTIVES.items():
             if not self.extreme and (span := words.take_first(cue)):
                 self.extreme, self.measured, self.wants_largest = span, names, wants_largest
-        self.end = words.take_first(f"{LATEST}|earliest|earlier|first")
+        self.end = words.take_first(f"{LATEST}|earliest|earlier|first|top(?= of the (?:list|table|chart))")
         if not self.extreme and (span := words.take_first(f"(?:{_MOST}|{_LEAST})(?: (?:number|amount) of)?")):
             self.extreme, self.wants_largest = span, bool(re.fullmatch(_MOST, words.plain[span.start]))
         self.mean = words.take_first(f"(?:{_MEAN})(?: number of)?")
@@ -108,6 +109,13 @@ class Reading:
         openers = (*asking[:1], self.count, self.how_much, self.distinct, self.end, self.extreme, *self.sums)
         return any(one and self.words.are_joined(one, span) for one in openers)
 
+    @property
+    def wanted(self) -> Named | None:
+        """The mention of the column that is asked for. "Who" asks for no figure."""
+        texts = [one for one in self.roles.columns if one.kind == "text"]
+        possible = self.naming(texts) if "who" in self.words.plain else self.named
+        return self.asked or next((one for one in possible if self.is_asked_for(one.span)), None)
+
     def take(self, mention: Named, among: Sequence[Column] | None = None) -> Column:
         fitting = [one for one in mention.columns if among is None or one in among]
         if len(fitting) != 1:
@@ -126,6 +134,12 @@ class Reading:
             return mention.span
         return next(iter(self.row_nouns), None)
 
+    @property
+    def tallies(self) -> list[Column]:
+        """For "won the most medals": a column called Total, if it has plain whole numbers."""
+        totals = (one for one in self.roles.figures if is_called(one, "total"))
+        return [one for one in totals if self.gains and not (one.unit or one.decimals)]
+
     def take_measure(self) -> Column:
         """The column of figures that is named, or else the one that is plainly meant."""
         figures = self.roles.figures
@@ -139,7 +153,7 @@ class Reading:
         elif mentions := self.naming(figures):
             return self.take(mentions[-1], figures)
         else:
-            totals = [one for one in figures if self.sums and is_called(one, "total")]
+            totals = [one for one in figures if self.sums and is_called(one, "total")] or self.tallies
             # "The total of visits" may be their number.
             fitting = totals or ([] if self.words.left or not self.roles.amount else [self.roles.amount])
         if len(fitting) != 1:
@@ -151,7 +165,7 @@ class Reading:
         words, roles = self.words, self.roles
         if self.when:
             return self.take(next(iter(self.naming(roles.times)), Named(self.when, roles.times)), roles.times)
-        if mention := self.asked or next((one for one in self.named if self.is_asked_for(one.span)), None):
+        if mention := self.wanted:
             return self.take(mention)
         if period := self.take_period():
             return self.take(Named(period, roles.times))
@@ -180,14 +194,14 @@ class Reading:
         idle = "|".join(words for words, holds in is_idle.items() if holds)
         return all(re.fullmatch(idle, self.words.said(one)) for one in self.gains)
 
-    def nouns(self) -> list[str]:
+    def nouns(self) -> list[Span]:
         """The words that are left, if they may say what the rows are. Nothing else may be left."""
         words, left = self.words, self.words.left
         if self.named or self.distinct or len(left) > _MOST_NOUNS:
             raise NotUnderstood
         for span in left:
             follows_a_name = span.start and not words.is_free(Span(span.start - 1, span.start))
-            is_noun = self.is_asked_for(span) or words.before(span) in ("this", "these") or follows_a_name
+            is_noun = self.is_asked_for(span) or words.before(span) in _POINTING or follows_a_name
             if not is_noun or re.fullmatch(_NO_NOUN, words.said(span)) or spans_rows(words.said(span)):
                 raise NotUnderstood
-        return list(map(words.said, left))
+        return left

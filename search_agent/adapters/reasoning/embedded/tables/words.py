@@ -16,6 +16,10 @@ _IDLE_WORDS = """
     """
 IDLE = frozenset(_IDLE_WORDS.split())
 
+_SAME_AS = {
+    "qty": "quantity", "amt": "amount", "dept": "department", "pos": "position", "pts": "points",
+    "nation": "country", "nations": "country", "lose": "loss", "lost": "loss", "win": "won",
+}  # fmt: skip
 _WORD = re.compile(r"[^\W_]+(?:(?<=\d)[.,]\d+)*|[%#]")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 
@@ -24,8 +28,12 @@ class NotUnderstood(Exception):
     """The rules cannot account for the whole question."""
 
 
+def _stem(word: str) -> str:
+    return stem(_SAME_AS.get(word, word), "en")
+
+
 def stems_of(text: str) -> tuple[str, ...]:
-    return tuple(stem(word, "en") for word in words_in(text))
+    return tuple(map(_stem, words_in(text)))
 
 
 def words_in(text: str) -> list[str]:
@@ -51,7 +59,7 @@ class Words:
         self._found = list(_WORD.finditer(self.text))
         self.written = [one[0] for one in self._found]
         self.plain = [fold(word) for word in self.written]
-        self.stems = [stem(word, "en") for word in self.plain]
+        self.stems = list(map(_stem, self.plain))
         self._taken: set[int] = set()
 
     def __len__(self) -> int:

@@ -40,7 +40,7 @@ class RuleQueryWriter:
         rows = dict.fromkeys(
             step * (len(records) - 1) // (_SAMPLED_ROWS - 1) for step in range(_SAMPLED_ROWS)
         )
-        for noun in parsed.nouns:
+        for noun, use in parsed.nouns.items():
             chances = []
             for row in rows:
                 cells = ((one.name, one.cells[row][:_CELL_CHARS]) for one in records.columns[:_COLUMNS])
@@ -48,7 +48,8 @@ class RuleQueryWriter:
                 chances.append(
                     self._models.entailment().judge(f"{said}.", f"This is about {noun}.").entailment
                 )
-            if min(chances) < _TO_COUNT if parsed.counts_nouns else max(chances) < _TO_NAME:
+            chance = max(chances) if use == "asked for" else min(chances)
+            if chance < (_TO_COUNT if use == "counted" else _TO_NAME):
                 return False
         return True
 
