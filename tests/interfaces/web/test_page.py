@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from search_agent import Result
+from search_agent.domain.answers.result import QuotedCell
 from search_agent.interfaces.render.page_layout import laid_out
 from search_agent.testing import page as web_page
 from tests.support import cities
@@ -184,6 +185,21 @@ def test_a_cell_opens_its_row_and_a_computed_figure_its_program(site, visit):
     page.locator(".text").get_by_text("Together their GDP").click()
     expect(page.locator("#evidence pre")).to_contain_text("total = sum(")
     assert page.locator("figure img").first.evaluate("image => image.naturalWidth") > 500
+
+
+def test_a_quote_shows_its_place_its_columns_and_that_ocr_read_it(site, visit):
+    def placed(result):
+        cells = QuotedCell(column="Town", text="Warsaw"), QuotedCell(column="<b>Year", text="1867")
+        more = {"place": "Sheet Births, row 4", "ocr": True, "rows": (cells,)}
+        return result.model_copy(
+            update={"evidence": tuple(one.model_copy(update=more) for one in result.evidence)}
+        )
+
+    page = show_changed(visit, site, placed, WHERE_BORN, "ask")
+    page.locator(".cite").first.press("Enter")
+    for words in ("Sheet Births, row 4", "Town: Warsaw · <b>Year: 1867", "by OCR"):
+        expect(page.get_by_role("dialog", name="Evidence")).to_contain_text(words)
+    assert ".pptx" in page.locator("#files").get_attribute("accept")
 
 
 def test_own_documents_are_searched_and_a_file_is_checked(site, visit):
