@@ -182,13 +182,10 @@ def _origin(source: Source, language: str) -> list[str]:
 
 def cited_quote(evidence: Evidence, title: str, is_shown: bool, language: str) -> CitedQuote:
     rows = tuple(one_line(" · ".join(map(_named, row))) for row in evidence.rows)
-    context = evidence.context
-    if rows:
-        context = " — ".join(takewhile(lambda part: not CELL_BAR.search(part), context.split(" — ")))
+    parts = (part for part in evidence.context.split(" — ") if not _is_in_place(part, evidence.place))
+    context = " — ".join(takewhile(lambda part: not (rows and CELL_BAR.search(part)), parts))
     notes = [
-        context
-        if context not in title and context not in evidence.quote and context not in evidence.place
-        else "",
+        context if context not in title and context not in evidence.quote else "",
         evidence.place,
         phrase("page", language).format(evidence.page) if evidence.page else "",
         phrase("ocr", language) if evidence.ocr else "",
@@ -198,6 +195,11 @@ def cited_quote(evidence: Evidence, title: str, is_shown: bool, language: str) -
     code = printable(evidence.quote) if evidence.is_code and not is_shown else ""
     text = "" if is_shown or rows or code else one_line(evidence.quote)
     return CitedQuote(text, one_line("; ".join(filter(None, notes))), evidence.link, rows, code)
+
+
+def _is_in_place(heading: str, place: str) -> bool:
+    """A sheet's name is its heading too."""
+    return place.partition(", ")[0] in (heading, f"Sheet {heading}", f"Chapter “{heading}”")
 
 
 def _named(cell: QuotedCell) -> str:

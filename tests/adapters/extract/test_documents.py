@@ -208,6 +208,8 @@ LOCK = '<x><CipherReference URI="b/text/one%20x.xhtml"/></x>'
     [
         ("a.odt", make_zip(ODT | {"META-INF/manifest.xml": "<encryption-data/>"}), "password"),
         ("a.epub", book("", **{"META-INF/encryption.xml": LOCK}), "DRM"),
+        # The record after the first becomes the one that asks for a password.
+        ("a.xls", (SAVED / "prices.xls").read_bytes().replace(b"\xe1\0\2\0", b"\x2f\0\2\0", 1), "password"),
         ("a.odt", make_zip(ODT | {"content.xml": "<x"}), "damaged"),
         ("a.xls", (SAVED / "prices.xls").read_bytes()[:3000], "damaged"),
         ("a.xls", with_sectors_in_a_circle((SAVED / "prices.xls").read_bytes()), "damaged"),

@@ -1,9 +1,12 @@
 """Lists, code, footnotes, groups of rows, and the marks that change what a figure says."""
 
+from datetime import UTC, datetime
+
 import pytest
 from openpyxl.styles import Font
 
 from search_agent.adapters.reasoning.llm.messages import numbered
+from search_agent.adapters.search.docs.entries import read_file
 from search_agent.domain.sources.passages import cut_passages, join_adjacent
 from tests.support.extracted import context, read, stretches
 from tests.support.office import make_xlsx
@@ -211,6 +214,14 @@ def test_a_group_reaches_the_ranker_the_prompt_and_the_gate():
     assert "Bridge" in passage.labelled_text
     assert numbered([row]).text.endswith("Under: Bridge — Kind | Toll\n[1] Car | 12")
     assert row.ground.context == "Bridge — Kind | Toll"
+
+
+def test_a_group_reaches_the_index_for_all_of_its_rows(tmp_path):
+    rows = "".join(f"Kind {number},{number}\n" for number in range(200))
+    (file := tmp_path / "a.csv").write_text(f"Kind,Toll\nFerry:,\n{rows}")
+    chunks = read_file(file, datetime(2026, 1, 1, tzinfo=UTC), 10_000).chunks
+    assert len(chunks) > 1
+    assert all("ferri" in f"{one.heading} {one.body}" for one in chunks)
 
 
 def test_a_table_keeps_its_caption_its_unit_and_every_row_of_its_header():
