@@ -1,6 +1,7 @@
 """Passages are what a judge reads; quotes are what it points at. Both are offsets into a page."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -138,6 +139,7 @@ def find_cuts(page: Page, target_tokens: int) -> Cuts:
     edges = {heading.start for heading in page.headings} | set(page.page_starts)
     edges |= {table.start for table in page.tables} | {table.end + 1 for table in page.tables}
     edges |= {later.start for one, later in pairwise(page.places) if later.name != one.name}
+    edges |= {one.end + 1 for one in page.stretches if one.kind == "code"}
     groups: list[list[Span]] = []
     tokens = 0
     for start, end in _sentences(page, language):
@@ -201,11 +203,17 @@ def first_of_each(passages: Iterable[Passage], group: Callable[[Passage], str]) 
 
 
 def join_adjacent(quotes: Iterable[Quote]) -> tuple[Quote, ...]:
-    """Join neighbours under one heading and on one PDF page; what is not adjacent stays apart."""
+    """Join neighbours under one heading and on one PDF page or slide, but no code with prose."""
+
+    def setting(quote: Quote) -> object:
+        page, start = quote.page, quote.start
+        place = bisect_right(page.places, start, key=lambda one: one.start)
+        return quote.context, page.page_number_at(start), place, quote.is_code
+
     joined: list[Quote] = []
     for on_page in by_page(quotes):
         ordered = sorted(on_page, key=lambda quote: quote.start)
-        for _, run in groupby(ordered, lambda quote: (quote.context, quote.page.page_number_at(quote.start))):
+        for _, run in groupby(ordered, setting):
             first, *rest = run
             joined.append(first)
             for quote in rest:

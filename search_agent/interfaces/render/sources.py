@@ -1,5 +1,6 @@
 """The source list of a result, which every format shows in the same way."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
@@ -20,6 +21,7 @@ from search_agent.domain.sources.pages import CELL_BAR
 from search_agent.domain.text.inert import one_line, printable
 from search_agent.domain.text.phrases import phrase
 
+_ASIDE = re.compile(r" \((from [^()]+)\)")
 _LOW = 0.6
 
 
@@ -182,7 +184,9 @@ def _origin(source: Source, language: str) -> list[str]:
 
 def cited_quote(evidence: Evidence, title: str, is_shown: bool, language: str) -> CitedQuote:
     rows = tuple(one_line(" · ".join(map(_named, row))) for row in evidence.rows)
-    parts = (part for part in evidence.context.split(" — ") if not _is_in_place(part, evidence.place))
+    # A message's sender and date stand in its heading and in its place.
+    context = _ASIDE.sub(lambda aside: "" if aside[1] in evidence.place else aside[0], evidence.context)
+    parts = (part for part in context.split(" — ") if not _is_in_place(part, evidence.place))
     context = " — ".join(takewhile(lambda part: not (rows and CELL_BAR.search(part)), parts))
     notes = [
         context if context not in title and context not in evidence.quote else "",

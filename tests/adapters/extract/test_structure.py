@@ -61,6 +61,16 @@ def test_a_table_that_ends_a_page_is_part_of_its_main_text():
     assert [context(page, "30"), context(page, "12")] == ["Tolls — Ferry", "Tolls — Bridge"]
 
 
+def test_no_quote_joins_code_with_prose():
+    passages = cut_passages(read("Run:\n\n```\na  b\nc\n```\n\nDone.", "a.md"), 500)
+    joined = join_adjacent(sentence for passage in passages for sentence in passage.sentences)
+    assert [(one.text, one.is_code) for one in joined] == [
+        ("Run:", False),
+        ("a  b\nc", True),
+        ("Done.", False),
+    ]
+
+
 def test_code_keeps_its_spacing_in_quotes_and_prompts():
     (passage,) = cut_passages(read(f"```\n{CODE}\n```", "a.md"), 500)
     lines = passage.sentences[1:3]

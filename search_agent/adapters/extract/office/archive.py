@@ -90,8 +90,11 @@ class Archive:
         with reading_archive(), self.zip.open(name) as part:
             return part.read(size)
 
+    def whole(self, name: str) -> bytes:
+        return self.opening(name, self.sizes[name])
+
     def read(self, name: str) -> bytes:
-        """To be parsed whole. A part that is missing is empty."""
+        """To be parsed into a tree. A part that is missing is empty."""
         self._read += self.sizes.get(name, 0)
         if self._read > _MAX_TREE_MB * 1_000_000:
             raise PageUnreadable(f"its text unpacks to more than {_MAX_TREE_MB} MB; split it")

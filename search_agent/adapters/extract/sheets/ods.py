@@ -39,7 +39,7 @@ def ods_sheets(content: bytes) -> Iterator[Sheet]:
 
 class _Reader:
     def __init__(self, archive: Archive) -> None:
-        self._xml = archive.opening("content.xml", archive.sizes.get("content.xml", 0))
+        self._xml = archive.whole("content.xml")
         self._shared = archive.tree("styles.xml", is_optional=True)
         self._styles = Styles()
         self._date_parts: dict[str, set[str]] = {}

@@ -38,11 +38,13 @@ def xlsx_sheets(content: bytes) -> Iterator[Sheet]:
     with reading_archive():
         # Row by row, since a workbook that is loaded whole takes about 100 times its size.
         reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True, rich_text=True)
+        # zipfile's own would first inflate a gigabyte of a part that lies about its size.
+        reader.archive.read = archive.whole  # type: ignore[method-assign, assignment]
         reader.read()
         parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
     for sheet in reader.wb.worksheets:
         if sheet.sheet_state == "visible":
-            xml = archive.opening(parts[sheet.title], archive.sizes[parts[sheet.title]])
+            xml = archive.whole(parts[sheet.title])
             problem = _NOT_WORKED_OUT if _BARE_FORMULA.search(xml) else ""
             yield Sheet(sheet.title, _rows(sheet, xml), problem)
 
