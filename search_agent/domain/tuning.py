@@ -43,7 +43,7 @@ class Tuning(BaseModel):
     query_megabytes: Count = 500
 
     # The loop
-    max_claims: Count = 3
+    max_claims: Count = 4
     concurrent_claims: Count = 5
     max_iterations: Count = 2
     queries_per_iteration: Count = 3
@@ -111,6 +111,7 @@ class Tuning(BaseModel):
     claim_decompose_max_tokens: Count = 400
     split_text_max_tokens: Count = 1300
     verify_claim_max_tokens: Count = 600
+    step_max_tokens: Count = 1500
     compose_answer_max_tokens: Count = 500
     rag_analysis_max_tokens: Count = 1000
 

@@ -10,6 +10,7 @@ from search_agent.domain.checking.assertions import Dissection
 from search_agent.domain.checking.documents import Document
 from search_agent.domain.evidence.findings import Assessment
 from search_agent.domain.evidence.meaning import MeaningCheck, Proposition
+from search_agent.domain.investigation.moves import Move, View
 from search_agent.domain.queries.records import PageTable
 from search_agent.domain.questions.claims import Claim, Plan, Question
 from search_agent.domain.research.outline import Outline, Topic
@@ -30,6 +31,12 @@ class Planner(Protocol):
 class Judge(Protocol):
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
         """`passages` come best first; a judge with little room reads only the first of them."""
+        ...
+
+
+class Investigator(Protocol):
+    async def step(self, view: View) -> Move:
+        """What the passages establish, and what to do next. It carries nothing out."""
         ...
 
 
@@ -127,6 +134,7 @@ class Engine:
     researcher: Researcher
     rule_researcher: Researcher
     analyst: Analyst | None = None
+    investigator: Investigator | None = None
     passages: int
     """How many passages its judge wants to be given."""
     languages: Collection[str] | None = None

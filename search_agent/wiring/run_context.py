@@ -11,6 +11,7 @@ from search_agent.adapters.reasoning.meaning.checker import EntailmentChecker
 from search_agent.adapters.reasoning.namesakes.comparison import Contradiction
 from search_agent.adapters.system.extras import has_extra
 from search_agent.application.claims.claim_loop import ClaimLoop
+from search_agent.application.claims.investigation.investigations import Investigations
 from search_agent.application.claims.meaning import MeaningChecks
 from search_agent.application.claims.table_answers import TableAnswers
 from search_agent.application.retrieval.backends import Backend
@@ -28,6 +29,7 @@ from search_agent.application.runtime.table_queries import TableQueries
 from search_agent.application.use_cases.context import RunContext
 from search_agent.application.use_cases.request import Request
 from search_agent.config.settings import ModelSettings
+from search_agent.domain.runs.effort import REACH
 from search_agent.domain.runs.events import EventSink
 from search_agent.ports.reasoning import Engine, QueryWriter
 from search_agent.wiring.container import Container
@@ -73,13 +75,29 @@ def build_context(
     dense_ranker = container.adapters().dense_ranker()
     dense = DenseScores(dense_ranker, run) if dense_ranker else None
     queries = TableQueries(SqliteEngine(tuning.query_seconds, tuning.query_megabytes), run)
+    papers = PaperLookup(searcher, reader, scopes, tuning)
+    chooser = PassageChooser(container.ranker(), settings.passage_ranker, authority, tuning, secrets, dense)
+    tables = TableAnswers(query_writer, queries, by_model=engine.pays_for_calls)
+    meaning = MeaningChecks(checker, run)
+    investigations = Investigations(
+        engine=engine,
+        reach=REACH[request.effort],
+        scopes=scopes,
+        gatherer=gatherer,
+        papers=papers,
+        chooser=chooser,
+        tables=tables,
+        meaning=meaning,
+        authority=authority,
+        tuning=tuning,
+        run=run,
+    )
     loop = ClaimLoop(
         gatherer=gatherer,
-        papers=PaperLookup(searcher, reader, scopes, tuning),
-        chooser=PassageChooser(
-            container.ranker(), settings.passage_ranker, authority, tuning, secrets, dense
-        ),
-        tables=TableAnswers(query_writer, queries, by_model=engine.pays_for_calls),
+        papers=papers,
+        chooser=chooser,
+        tables=tables,
+        investigations=investigations,
         engine=engine,
         authority=authority,
         run=run,
@@ -91,7 +109,7 @@ def build_context(
         scopes=scopes,
         gatherer=gatherer,
         loop=loop,
-        meaning=MeaningChecks(checker, run),
+        meaning=meaning,
         authority=authority,
         tuning=tuning,
         find_runner=container.code_runner,

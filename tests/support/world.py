@@ -93,6 +93,7 @@ class World:
         self.model = FakeModel(script(**steps), context_tokens)
         self.settings = {"PASSAGE_RANKER": "bm25", **(settings or {})}
         self.events = []
+        self.effort = "normal" if steps.keys() & {"investigate", "gather"} else "quick"
 
     def agent(self, **more):
         plugin = FakePlugin(search=self.search, fetcher=self.fetcher, model=self.model, runner=self.runner)
@@ -115,7 +116,7 @@ class World:
             return await audited(agent, await agent.resume(run_id, on_event=self.events.append, **options))
 
     def _options(self, options):
-        return {"today": TODAY, "on_event": self.events.append} | options
+        return {"today": TODAY, "on_event": self.events.append, "effort": self.effort} | options
 
     @property
     def steps(self):

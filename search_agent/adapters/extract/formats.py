@@ -18,7 +18,7 @@ from search_agent.adapters.extract.office.archive import office_format
 from search_agent.domain.sources.pages import Page, PageKind
 from search_agent.ports.errors import PageUnreadable
 
-EXTRACTOR_VERSION = 9
+EXTRACTOR_VERSION = 10
 """Raise this when the same bytes would give another page, so that stored pages are read again."""
 
 
@@ -67,7 +67,7 @@ FORMATS = {
     ),
     "markdown": Format(
         "Markdown", "text.markdown:read_markdown", ".md .markdown .mdx", "text/markdown text/x-markdown",
-        has_dateline=True,
+        needs=("url",), has_dateline=True,
     ),
     "text": Format("text", "text.plain:read_plain", ".txt .text .rst", has_dateline=True),
     "picture": Format(
@@ -132,6 +132,7 @@ def _read(
         kind=known.kind,
         published=metadata.published,
     )
+    page = page.model_copy(update={"links": metadata.links})
     if page.tables:
         page = page.model_copy(update={"file_sha256": hashlib.sha256(content).hexdigest()})
     if known.has_dateline and (day := labelled_date(page.text, fetched_at.date())):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from search_agent.domain.sources.pages import Link
 from search_agent.domain.text.dates import given_day
 from search_agent.domain.text.patterns import Cue
 
@@ -18,6 +19,7 @@ _OPENING_LINES = 4
 class Metadata:
     title: str = ""
     published: date | None = None
+    links: tuple[Link, ...] = ()
 
 
 def year_first_date(text: str) -> date | None:

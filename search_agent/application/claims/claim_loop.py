@@ -7,6 +7,8 @@ from itertools import product
 from typing import Literal
 
 from search_agent.application.claims.conclusion import reason_for
+from search_agent.application.claims.investigation.investigation import Investigation
+from search_agent.application.claims.investigation.investigations import Investigations
 from search_agent.application.claims.table_answers import TableAnswers
 from search_agent.application.retrieval.claim_research import ClaimResearch
 from search_agent.application.retrieval.gatherer import Gatherer
@@ -28,10 +30,7 @@ from search_agent.domain.sources.pages import Page
 from search_agent.domain.sources.passages import Passage
 from search_agent.domain.sources.urls import canonical, is_web_url, publisher_of
 from search_agent.domain.tuning import Tuning
-from search_agent.ports.errors import (
-    MODEL_FAULTS,
-    InvalidInput,
-)
+from search_agent.ports.errors import MODEL_FAULTS, InvalidInput, PromptTooLong, UnusableReply
 from search_agent.ports.reasoning import Engine, Judge
 
 _WANT_OF_AN_ANSWER: tuple[Reason, ...] = ("insufficient_evidence", "nothing_found", "unsupported_question")
@@ -67,6 +66,10 @@ class Inquiry:
     """In place of the usual number."""
     queries_tables: bool = False
     """Whether a query over a table may settle a claim."""
+    is_guided: bool = False
+    """Whether a model that is able to may choose where to look next, in place of the fixed searches."""
+    researched: dict[str, ClaimResearch] | None = None
+    """Is given what was searched and read for each claim, under its text."""
 
     @property
     def is_broad(self) -> bool:
@@ -79,6 +82,7 @@ class ClaimLoop:
     papers: PaperLookup
     chooser: PassageChooser
     tables: TableAnswers
+    investigations: Investigations
     engine: Engine
     authority: Authority
     run: Run
@@ -91,18 +95,23 @@ class ClaimLoop:
         await self.gatherer.prepare()
         await self.chooser.prepare(self.run.reporter.emit)
 
-    async def settle(self, claim: Claim, inquiry: Inquiry) -> Ruling:
+    def research_for(self, claim: Claim, inquiry: Inquiry) -> ClaimResearch:
         linked = {canonical(reading.url): reading for reading in inquiry.linked}
-        research = ClaimResearch(
+        return ClaimResearch(
             claim, readings=linked, ignores=inquiry.ignores, long_passages=inquiry.long_passages
         )
+
+    async def settle(self, claim: Claim, inquiry: Inquiry) -> Ruling:
+        research = self.research_for(claim, inquiry)
+        if inquiry.researched is not None:
+            inquiry.researched[claim.text] = research
         ruling = Ruling(claim=claim)
         try:
             async with self.run.meter.deadline(), self._slots:
                 if inquiry.method in ("summary", "linked_only"):
                     ruling = await self._judge_linked(research, inquiry)
                 else:
-                    await self._open(research, inquiry)
+                    await self.open(research, inquiry)
                     ruling = await self._query_or_judge(research, inquiry)
                     if inquiry.method == "to_origins":
                         ruling = await self._trace_origin(research, ruling, inquiry)
@@ -130,7 +139,7 @@ class ClaimLoop:
         passages = self._usable(research)
         return await self._judge(research, passages, inquiry) if passages else Ruling(claim=research.claim)
 
-    async def _open(self, research: ClaimResearch, inquiry: Inquiry) -> None:
+    async def open(self, research: ClaimResearch, inquiry: Inquiry) -> None:
         claim, opening = research.claim, inquiry.opening
         if await self.gatherer.count(research):
             await self.chooser.choose(research, inquiry.passages)
@@ -169,21 +178,24 @@ class ClaimLoop:
         claim = research.claim
         ruling = Ruling(claim=claim)
         judged: set[tuple[str, int, int]] = set()
+        guide = self._guide(research, inquiry)
+        found: Sequence[Passage] = ()
 
         async def judge_if_new() -> Ruling | None:
             if await self.papers.vet(research):
                 await self.chooser.choose(research, inquiry.passages)
-            passages = self._usable(research)
+            passages = list({one.place: one for one in (*found, *self._usable(research))}.values())
             # A newcomer at the end of the list is no reason to pay for another call.
             if judged.issuperset(passage.place for passage in passages[: self.tuning.deciding_passages]):
                 return None
             judged.update(passage.place for passage in passages)
             return await self._judge(research, passages, inquiry)
 
-        for iteration in range(inquiry.iterations or self.tuning.max_iterations):
+        iterations = inquiry.iterations or self.tuning.max_iterations
+        for iteration in range(max(iterations, 1 + guide.steps) if guide and iterations > 1 else iterations):
             known = len(judged)
             if iteration:
-                await self._gather(research, self._refined_queries(research, ruling, inquiry), inquiry)
+                found = await self._look_further(research, ruling, inquiry, guide)
             ruling = await judge_if_new() or ruling
             if (
                 ruling.is_open
@@ -197,6 +209,26 @@ class ClaimLoop:
             if not ruling.is_open or research.search_is_down or not self.engine.reads(claim.language):
                 break
         return ruling
+
+    def _guide(self, research: ClaimResearch, inquiry: Inquiry) -> Investigation | None:
+        if not inquiry.is_guided:
+            return None
+        return self.investigations.begin(research, inquiry.question, inquiry.linked, only_gathers=True)
+
+    async def _look_further(
+        self, research: ClaimResearch, ruling: Ruling, inquiry: Inquiry, guide: Investigation | None
+    ) -> Sequence[Passage]:
+        """Where the model points, or else by fixed searches. It gives what the judge is to see first."""
+        if guide and research.pages and self.investigations.are_possible:
+            guide.show([guide.passages, self._usable(research)])
+            guide.log.append(f"Searched already: {'; '.join(research.tried)}")
+            guide.log += (f"Lacking: {one}" for one in ruling.assessment.missing_dimensions)
+            try:
+                return guide.passages[: inquiry.passages] if await guide.step() else ()
+            except (PromptTooLong, UnusableReply) as error:
+                self.investigations.give_up(error)
+        await self._gather(research, self._refined_queries(research, ruling, inquiry), inquiry)
+        return ()
 
     async def _trace_origin(self, research: ClaimResearch, ruling: Ruling, inquiry: Inquiry) -> Ruling:
         """One more search, and one more judging if it brings a page that matters."""
@@ -285,7 +317,7 @@ class ClaimLoop:
 Settle = Callable[[Claim], Awaitable[Ruling]]
 
 
-async def settle_plan(plan: Plan, settle: Settle) -> tuple[Plan, list[Ruling]]:
+async def settle_plan(plan: Plan, settle: Settle, *, falls_back: bool = True) -> tuple[Plan, list[Ruling]]:
     """The rulings, and the plan that they belong to: a chain that breaks gives way to the whole question.
 
     After a name that fits several things, a chain goes on for each, so a claim may have several rulings.
@@ -320,6 +352,6 @@ async def settle_plan(plan: Plan, settle: Settle) -> tuple[Plan, list[Ruling]]:
     # The question as a whole would be answered with one side, or for one namesake.
     has_sides = any(len(ruling.positions) > 1 for ruling in rulings)
     is_broken = plan.is_chain and last.is_open and last.reason in _WANT_OF_AN_ANSWER
-    if is_broken and not has_sides and not (whole := await settle(plan.whole)).is_open:
+    if falls_back and is_broken and not has_sides and not (whole := await settle(plan.whole)).is_open:
         return Plan(whole=plan.whole), [whole]
     return plan, rulings

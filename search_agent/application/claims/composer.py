@@ -1,5 +1,6 @@
 """From rulings to an answer in which every statement has passed the gate."""
 
+import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 
 from search_agent.application.claims.gatekeeper import Gatekeeper
@@ -86,6 +87,39 @@ class Composer:
             self._emit(statement)
         self.write((), has_dropped=has_dropped)
         self._write_the_rest(rulings, await self._reasons_for_no(rulings))
+
+    async def write_investigated(self, rulings: Sequence[Ruling], answering: Ruling | None) -> None:
+        """Each fact in turn, so that the reader can follow the chain."""
+        answer, question = self.answer, self._question
+        if answering and answering.value:
+            answer.short_answer = answer.spoken_value(answering.value)
+            answer.short_answer_meaning = answering.positions[0].findings[0].check
+        said = [one for one in rulings if one.is_settled and not _is_computed(one)]
+        cleared = await asyncio.gather(
+            *(self._gatekeeper.clear([own_draft(one, question)], question) for one in said)
+        )
+        drafts = {
+            id(one): kept.drafts or [Draft(quotes=one.positions[0].cited)]
+            for one, kept in zip(said, cleared, strict=True)
+        }
+        is_said = all(draft.text for draft in drafts.get(id(answering), ()))
+        if (
+            answering
+            and answer.short_answer
+            and not queried_in(answering)
+            and (not is_said or answering.value in ("yes", "no"))
+        ):
+            self._lead_with_short_answer([answering])
+        for ruling in (one for one in rulings if one.is_settled):
+            if outputs := queried_in(ruling):
+                for statement in (one for output in outputs for one in answer.state_output(output)):
+                    self._emit(statement)
+            else:
+                lines = ruling.positions[0].quotes
+                self.write(drafts.get(id(ruling)) or [Draft(text=lines[0].text, quotes=lines)])
+        for ruling in (one for one in rulings if one.verdict == "disputed"):
+            self._list(phrase("disputed", answer.language), ruling.positions)
+        self.name_what_is_open(rulings)
 
     def write_survey(
         self, intent: Intent, ruling: Ruling, drafts: Sequence[Draft], has_dropped: bool
@@ -199,6 +233,10 @@ class Composer:
     def _emit(self, statement: Statement | None) -> None:
         if statement:
             self._run.reporter.emit(Stated(statement=statement))
+
+
+def _is_computed(ruling: Ruling) -> bool:
+    return ruling.positions[0].quotes[0].page.kind == "computed"
 
 
 def _is_cited(ruling: Ruling, drafts: Sequence[Draft]) -> bool:

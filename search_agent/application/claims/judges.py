@@ -34,7 +34,13 @@ class CheckedJudge:
         self._reporter = reporter
 
     async def judge(self, claim: Claim, passages: Sequence[Passage], question: Question) -> Assessment:
-        assessment = await self._engine.judge.judge(claim, passages, question)
+        return await self.vet(
+            await self._engine.judge.judge(claim, passages, question), claim, question, passages
+        )
+
+    async def vet(
+        self, assessment: Assessment, claim: Claim, question: Question, passages: Sequence[Passage] = ()
+    ) -> Assessment:
         admitted = [kept for finding in assessment.findings for kept in admit(finding, claim, question)]
         if claim.is_assertion:
             admitted = on_one_occasion(claim, admitted, passages)

@@ -79,6 +79,14 @@ class TableAnswers:
                 return attempt.failure or Ruling(claim=ruling.claim, reason=reason, detail=_NO_QUERY)
         return attempt.failure if ruling.is_open and attempt.failure else ruling
 
+    async def by_query(
+        self, claim: Claim, question: Question, table: PageTable, sql: str, asked: str
+    ) -> Ruling:
+        """By a query that a model has written already. Raises `QueryFailed` and `RunnerUnavailable`."""
+        language = question.answer_language
+        output = await self.queries(table, sql, asked=asked, language=language, by_model=True)
+        return _ruling(claim, [output], language)
+
     async def _outputs(
         self, claim: Claim, question: Question, tables: Sequence[PageTable]
     ) -> tuple[list[QueryOutput], str]:

@@ -85,6 +85,13 @@ class Gatherer:
         self._warn_if_cut(readings[0])
         return readings[0]
 
+    async def follow(self, url: str, backend: str, claim: Claim) -> Reading:
+        """A link or a result that a model picked. A file comes only from the index of the user's files."""
+        scope = self._scopes.of(claim)
+        files = (one for one in scope.backends if one.traits.local and not is_web_url(url))
+        source = self._searcher.backend(backend) if backend else next(files, None)
+        return (await self._reader.read([(Hit(url=url), source)], scope.rules, fresh=claim.is_fresh))[0]
+
     def _warn_if_cut(self, reading: Reading) -> None:
         # The index of --docs tells of its own files.
         if reading.page and reading.page.unread and is_web_url(reading.url):
@@ -98,7 +105,12 @@ class Gatherer:
             )
 
     async def collect(
-        self, research: ClaimResearch, queries: Sequence[SearchQuery], *, ahead: bool = False
+        self,
+        research: ClaimResearch,
+        queries: Sequence[SearchQuery],
+        *,
+        ahead: bool = False,
+        only_local: bool = False,
     ) -> None:
         """Search, and read the most promising of the pages that the claim lacks.
 
@@ -109,6 +121,7 @@ class Gatherer:
         emit(StageStarted(stage="searching", claim=claim.text))
         research.queries += queries
         backends = self._ample(claim) if ahead else self._scopes.of(claim).backends
+        backends = [one for one in backends if one.traits.local or not only_local]
         research.outcomes += await self._searcher.search(queries, backends, research.rankings, claim.is_fresh)
         kept = self._shortlist(research.rankings, claim)
         if unread := research.unread(kept.candidates):

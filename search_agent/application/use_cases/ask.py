@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
-from search_agent.application.claims.claim_loop import Inquiry, Method, settle_plan
+from search_agent.application.claims.claim_loop import Inquiry, Method
 from search_agent.application.claims.composer import Composer
 from search_agent.application.claims.conclusion import conclude, cut_short
 from search_agent.application.claims.doubted_answers import state_sentences
+from search_agent.application.claims.investigation.questions import Investigated, QuestionLoop
 from search_agent.application.claims.judges import Survey
 from search_agent.application.retrieval.claim_research import ClaimResearch
 from search_agent.application.retrieval.page_reader import Reading
@@ -20,12 +20,14 @@ from search_agent.domain.evidence.verdicts import Ruling
 from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Plan, Question, whole_claim
 from search_agent.domain.questions.wording import names_a_subject
-from search_agent.domain.research.cues import asks_for_analysis, asks_for_chart
+from search_agent.domain.research.cues import asks_for_analysis, asks_for_chart, asks_for_table
 from search_agent.domain.retrieval.search import SearchQuery
 from search_agent.domain.runs.events import Planned, StageStarted, Stated
 from search_agent.domain.runs.stored import Conclusion
 from search_agent.domain.text.phrases import phrase
 from search_agent.ports.errors import BudgetSpent, ModelUnavailable
+
+_FEW_FIGURES = 12
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,8 @@ class Ask:
             await composer.write_facts(plan, rulings)
             return self._conclude(plan, rulings, composer.answer)
         if analysis:
-            return await self._analysed(plan, analysis, linked)
+            worked = await self._worked_out(plan, analysis, linked)
+            return worked or await self._analysed(plan, analysis, linked)
 
         plan = plan.model_copy(update={"intent": "synthesis"}) if plan.intent == "analysis" else plan
         language = plan.whole.language
@@ -72,8 +75,10 @@ class Ask:
             "language": language,
             "answer_language": request.lang or language,
         }
-        answer, rulings = await self._answer(plan, question.model_copy(update=understood), linked, opening)
-        return self._conclude(plan, rulings, answer)
+        question = question.model_copy(update=understood)
+        inquiry, composer = self._inquiry(plan, question, linked, opening), self._composer(question)
+        rulings = await (self._facts if plan.intent == "factual" else self._survey)(plan, inquiry, composer)
+        return self._conclude(plan, rulings, composer.answer)
 
     async def _queried(self, plan: Plan, question: Question, linked: Sequence[Reading]) -> Conclusion | None:
         """One query over the user's own table does what an analysis would do cell by cell, for a few rows."""
@@ -102,6 +107,28 @@ class Ask:
             self.context, self.context.engine.analyst, question, Answer(question.answer_language)
         )
         return analysis if await analysis.prepare() else None
+
+    async def _worked_out(
+        self, plan: Plan, analysis: Analysis, linked: Sequence[Reading]
+    ) -> Conclusion | None:
+        """A calculation on a few named figures needs no table, and takes fewer calls without one."""
+        question, wanted = analysis.question, analysis.plan
+        figures = [f"{row} {column.name}" for row in wanted.rows or [""] for column in wanted.columns]
+        is_listed = bool(wanted.count or wanted.list_question) and not wanted.rows
+        if (
+            is_listed
+            or wanted.charts
+            or asks_for_table(question.text)
+            or not 0 < len(figures) <= _FEW_FIGURES
+        ):
+            return None
+        whole = plan.whole.model_copy(update={"text": question.text, "periods": question.periods})
+        loop = QuestionLoop(self.context.loop, self._inquiry(plan, question, linked, None))
+        if not (investigated := await loop.investigate(whole, [], figures)):
+            return None
+        composer = self._composer(question)
+        await composer.write_investigated(*investigated)
+        return self._conclude(Plan(intent="analysis", whole=whole), investigated.rulings, composer.answer)
 
     async def _analysed(self, plan: Plan, analysis: Analysis, linked: Sequence[Reading]) -> Conclusion:
         answer = analysis.answer
@@ -137,11 +164,11 @@ class Ask:
         context.run.reporter.emit(Planned(plan=plan))
         return plan, opening
 
-    async def _answer(
+    def _inquiry(
         self, plan: Plan, question: Question, linked: Sequence[Reading], opening: SearchQuery | None
-    ) -> tuple[Answer, list[Ruling]]:
-        context, composer = self.context, self._composer(question)
-        inquiry = Inquiry(
+    ) -> Inquiry:
+        context = self.context
+        return Inquiry(
             question=question,
             judge=context.judge,
             passages=context.engine.passages,
@@ -152,22 +179,40 @@ class Ask:
             method="one_hop" if plan.has_independent_parts and context.engine.pays_for_calls else "as_needed",
             queries_tables=True,
         )
-        if plan.intent == "factual":
-            plan, rulings = await settle_plan(plan, partial(context.loop.settle, inquiry=inquiry))
-            for statement in await state_sentences(composer.answer, rulings, question, context.gatekeeper):
-                context.run.reporter.emit(Stated(statement=statement))
-            await composer.write_facts(plan, rulings)
-            return composer.answer, rulings
+
+    async def _facts(self, plan: Plan, inquiry: Inquiry, composer: Composer) -> list[Ruling]:
+        context = self.context
+        settled = await QuestionLoop(context.loop, inquiry).settle(plan)
+        rulings = settled.rulings if isinstance(settled, Investigated) else settled[1]
+        for statement in await state_sentences(
+            composer.answer, rulings, inquiry.question, context.gatekeeper
+        ):
+            context.run.reporter.emit(Stated(statement=statement))
+        if isinstance(settled, Investigated):
+            await composer.write_investigated(*settled)
+        else:
+            await composer.write_facts(*settled)
+        return rulings
+
+    async def _survey(self, plan: Plan, inquiry: Inquiry, composer: Composer) -> list[Ruling]:
+        context, linked = self.context, inquiry.linked
         survey = Survey(plan.intent, context.engine.writer, context.gatekeeper, context.authority)
         passages = max(context.engine.passages, context.tuning.synthesis_passages)
-        method: Method = "summary" if _wants_summary(question, linked) else "as_needed" if linked else "broad"
+        method: Method = (
+            "summary" if _wants_summary(inquiry.question, linked) else "as_needed" if linked else "broad"
+        )
         inquiry = replace(inquiry, judge=survey, passages=passages, long_passages=0, method=method)
-        ruling = await context.loop.settle(plan.whole, inquiry)
+        loop = QuestionLoop(context.loop, inquiry)
+        may_go_on = plan.intent == "synthesis" and method != "summary"
+        if may_go_on and (investigated := await loop.complete(plan.whole, survey)):
+            await composer.write_investigated(*investigated)
+            return investigated.rulings
+        ruling = await loop.finished(plan.whole)
         if queried_in(ruling):
             await composer.write_facts(plan, [ruling])
         else:
             composer.write_survey(plan.intent, ruling, survey.drafts, survey.has_dropped)
-        return composer.answer, [ruling]
+        return [ruling]
 
     def _composer(self, question: Question) -> Composer:
         return Composer(question, self.context.engine.writer, self.context.gatekeeper, self.context.run)

@@ -201,6 +201,7 @@ class Examiner:
             passages=self._context.engine.passages,
             linked=self._linked,
             method="to_origins",
+            is_guided=True,
             ignores=self._is_the_text_itself,
         )
 

@@ -7,6 +7,7 @@ from typing import Any
 from search_agent.domain.answers.result import Computation, Evidence, Lead, QuotedCell, Source, Work
 from search_agent.domain.evidence.findings import Stance
 from search_agent.domain.frozen import Stored
+from search_agent.domain.investigation.computed import FormulaOutput
 from search_agent.domain.queries.evidence import QueryOutput
 from search_agent.domain.sources.pages import CELL_BAR, Page
 from search_agent.domain.sources.passages import Quote
@@ -69,12 +70,22 @@ class Citations:
             )
         return self._sources[key]
 
+    def _add_formula(self, page: FormulaOutput) -> None:
+        cited = [self.cite(quotes, "supports") for quotes in page.inputs]
+        pairs = zip(page.formula.operands, cited, strict=True)
+        operands = tuple(one.model_copy(update={"evidence": names}) for one, names in pairs)
+        formula = page.formula.model_copy(update={"operands": operands})
+        inputs = tuple(dict.fromkeys(name for names in cited for name in names))
+        self.add_computation(page, page.computation.model_copy(update={"formula": formula}), inputs)
+
     def _origin_of(self, quote: Quote) -> dict[str, Any]:
         page = quote.page
         if isinstance(page, QueryOutput) and page.url not in self._computed:
             inputs = self.cite(page.inputs, "supports")
             query = page.query.model_copy(update={"source": self._source_for(page.inputs[0].page).id})
             self.add_computation(page, page.computation.model_copy(update={"query": query}), inputs)
+        if isinstance(page, FormulaOutput) and page.url not in self._computed:
+            self._add_formula(page)
         if page.kind == "computed":
             computation, inputs = self._computed[page.url]
             return {

@@ -113,6 +113,22 @@ class TableQuery(Stored):
     reader_version: int
 
 
+class Operand(Stored):
+    name: str
+    value: str
+    evidence: tuple[str, ...] = ()
+
+
+class Formula(Stored):
+    label: str
+    expression: str
+    operands: tuple[Operand, ...]
+
+    @property
+    def code(self) -> str:
+        return "\n".join([*(f"{one.name} = {one.value}" for one in self.operands), self.expression])
+
+
 class Computation(Stored):
     id: str
     code: str
@@ -123,6 +139,8 @@ class Computation(Stored):
     """PNGs in base64, which the code drew and nothing has checked."""
     query: TableQuery | None = None
     """Set if `code` is a query over a source's table."""
+    formula: Formula | None = None
+    """Set if `code` shows a formula over quoted values."""
 
 
 class SearchMade(Stored):

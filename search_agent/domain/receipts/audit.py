@@ -17,6 +17,7 @@ from search_agent.domain.evidence.verdicts import Verdict
 from search_agent.domain.queries.selection import Select
 from search_agent.domain.receipts.backing_audit import backing_faults, checkers_of
 from search_agent.domain.receipts.faults import Audit, Fault, shown
+from search_agent.domain.receipts.formula_audit import formula_faults
 from search_agent.domain.receipts.gate_audit import objections_in
 from search_agent.domain.receipts.query_audit import query_faults
 from search_agent.domain.receipts.receipt import LoggedCall, Receipt, sealed
@@ -58,6 +59,7 @@ def audit(receipt: Receipt, raw: Mapping[str, Any], select: Select) -> Audit:
     for one in result.evidence:
         mismatches += _cut_again(one, quotes.get(one.id), receipt.gate_version)
     mismatches += (*computation_faults(receipt), *text_faults(result), *backing_faults(result))
+    mismatches += formula_faults(result, quotes)
     warnings: list[Fault] = []
     for fault, is_certain in query_faults(receipt, pages, select):
         (mismatches if is_certain else warnings).append(fault)
@@ -184,7 +186,7 @@ def output_page(computation: Computation) -> Page:
 
 def computation_faults(receipt: Receipt) -> Iterator[Fault]:
     result = receipt.result
-    for one in (each for each in result.computations if not each.query):
+    for one in (each for each in result.computations if not (each.query or each.formula)):
         place, table = f"computation {one.id}", result.table_named(one.table)
         given = {"runner": one.runner, "code": one.code, "table": data_of(table)}
         calls = (

@@ -57,7 +57,7 @@ def _beside_statements(result: Result, gate: "_Gate") -> Iterator[tuple[str, Obj
     for table in result.tables:
         yield from ((table.id, one) for one in gate.on_values(table))
     request, language = result.interpreted_query, result.language
-    for one in (each for each in result.computations if not each.query):
+    for one in (each for each in result.computations if not (each.query or each.formula)):
         data = data_of(result.table_named(one.table))
         in_code = min(
             problem_in_code(one.code, request, data, each) for each in (language, detect_language(request))

@@ -43,6 +43,11 @@ class Stretch(Frozen):
     kind: StretchKind
 
 
+class Link(Frozen):
+    url: str
+    labels: tuple[str, ...]
+
+
 class Table(Frozen):
     """The rows of a table, one a line, and the header that gives their cells a meaning."""
 
@@ -69,6 +74,7 @@ class Page(Frozen):
     """For a PDF, the offset at which each of its pages begins, empty ones too."""
     places: tuple[Place, ...] = ()
     stretches: tuple[Stretch, ...] = ()
+    links: tuple[Link, ...] = ()
     paper: Paper | None = None
     file_sha256: str = ""
     """Of the bytes that it was extracted from. Only a page with tables has it."""

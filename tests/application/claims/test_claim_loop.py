@@ -212,9 +212,9 @@ async def test_a_ranker_whose_extra_is_missing_is_named(monkeypatch):
 
 
 async def test_no_part_of_a_question_with_very_many_is_dropped(home):
-    claims = [{"text": f"Where was {name} born?"} for name in ("Curie", "Herbert", "Sagan", "Bohr")]
+    claims = [{"text": f"Where was {name} born?"} for name in ("Curie", "Herbert", "Sagan", "Bohr", "Pauli")]
     world = World(plan={"intent": "factual", "claims": claims}, synthesis={"statements": []})
-    result = await world.ask(question := "Where were Curie, Herbert, Sagan and Bohr born?")
+    result = await world.ask(question := "Where were Curie, Herbert, Sagan, Bohr and Pauli born?")
     assert (result.intent, [claim.text for claim in result.claims]) == ("synthesis", [question])
 
 

@@ -16,6 +16,7 @@ from lxml.html import HtmlElement
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.html.blocks import Block, lay_out, write_blocks
 from search_agent.adapters.extract.html.dom import body_of, drop_unseen, parse_html
+from search_agent.adapters.extract.html.links import links_in
 from search_agent.adapters.extract.html.main_text import main_blocks
 from search_agent.adapters.extract.html.notes import drop_note_marks
 from search_agent.adapters.extract.html.wiki import wiki_content, write_article
@@ -38,11 +39,13 @@ def read_html(markup: str, builder: PageBuilder, *, url: str, today: date) -> Me
     root = parse_html(markup)
     if (article := wiki_content(root)) is not None:
         title = clean_line(root.xpath("string(//h1[@id='firstHeading'])") or root.findtext(".//title") or "")
+        links = links_in(article, url)
         write_article(article, title, builder)
-        return Metadata(title)
+        return Metadata(title, links=links)
     region = _documentation_region(root)
     stated = stated_metadata(root, url, today) if region is None else Metadata()
     drop_unseen(root)
+    links = links_in(root if region is None else region, url)
     drop_note_marks(root)
     has_code = root.find(".//code") is not None
     if region is None:
@@ -56,7 +59,7 @@ def read_html(markup: str, builder: PageBuilder, *, url: str, today: date) -> Me
     else:
         write_blocks(blocks, builder)
     title = stated.title or builder.first_heading or clean_line(root.findtext(".//title") or "")
-    return Metadata(title, stated.published)
+    return Metadata(title, stated.published, links)
 
 
 def _documentation_region(root: HtmlElement) -> HtmlElement | None:

@@ -1,6 +1,7 @@
 """Markdown, read as the HTML that it renders to."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -8,6 +9,7 @@ from markdown_it import MarkdownIt
 from search_agent.adapters.extract.builder import PageBuilder
 from search_agent.adapters.extract.html.blocks import lay_out, write_blocks
 from search_agent.adapters.extract.html.dom import body_of, drop_unseen, parse_html
+from search_agent.adapters.extract.html.links import links_in
 from search_agent.adapters.extract.html.notes import drop_note_marks
 from search_agent.adapters.extract.lines import strip_escapes
 from search_agent.adapters.extract.metadata import Metadata, year_first_date
@@ -33,14 +35,15 @@ _CODE_OR_BROKEN_WORD = re.compile(r"<pre[ >](?s:.*?)(?:</pre>|\Z)|(?<!\w)(\w+-)\
 _STRUCK = re.compile(r"(?<!\S)~[^\s~/](?:[^~]{0,200}[^\s~])?~(?![\w~/])")
 
 
-def read_markdown(source: str, builder: PageBuilder) -> Metadata:
+def read_markdown(source: str, builder: PageBuilder, *, url: str) -> Metadata:
     stated, body_start = front_matter(source)
     # The parser would show a NUL as a replacement character.
     root = parse_html("<body>" + _render(strip_escapes(source[body_start:]).replace("\0", "")))
     drop_unseen(root)
+    links = links_in(root, url)
     drop_note_marks(root)
     write_blocks(lay_out(body_of(root)), builder)
-    return stated
+    return replace(stated, links=links)
 
 
 def front_matter(source: str) -> tuple[Metadata, int]:

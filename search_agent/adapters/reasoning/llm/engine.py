@@ -5,6 +5,7 @@ from search_agent.adapters.reasoning.embedded.researcher import RuleResearcher
 from search_agent.adapters.reasoning.embedded.splitter import RuleSplitter
 from search_agent.adapters.reasoning.llm.analyst import LlmAnalyst
 from search_agent.adapters.reasoning.llm.asker import Asker
+from search_agent.adapters.reasoning.llm.investigator import LlmInvestigator
 from search_agent.adapters.reasoning.llm.judge import LlmJudge
 from search_agent.adapters.reasoning.llm.planner import LlmPlanner
 from search_agent.adapters.reasoning.llm.researcher import LlmResearcher
@@ -38,5 +39,6 @@ def llm_engine(
         researcher=LlmResearcher(asker, thinker or asker, RuleResearcher(), emit, tuning),
         rule_researcher=RuleResearcher(),
         analyst=LlmAnalyst(asker, tuning),
+        investigator=LlmInvestigator(asker, tuning),
         passages=tuning.judged_passages,
     )

@@ -62,7 +62,7 @@ class PassageMessage:
         self.shown = numbered(())
 
     def __call__(self, tokens: int) -> str:
-        self.shown = _fitted(self._passages, tokens - estimate_tokens(self._closing))
+        self.shown = fitted(self._passages, tokens - estimate_tokens(self._closing))
         return self.shown.text + self._closing if self.shown.sentences else ""
 
 
@@ -91,7 +91,7 @@ def _heads(line: Quote, quote: Quote) -> bool:
     return line.page.key == quote.page.key and line.text in above and quote.text not in above
 
 
-def _fitted(passages: Sequence[Sequence[Quote]], tokens: int) -> NumberedPassages:
+def fitted(passages: Sequence[Sequence[Quote]], tokens: int) -> NumberedPassages:
     """The best passages that fit. In very little room the best is cut, and no shorter one takes its place."""
     shown = list(passages[0]) if passages else []
     contexts = {one.place: one.context for sentences in passages for one in sentences}

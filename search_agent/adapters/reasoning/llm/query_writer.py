@@ -51,7 +51,7 @@ class LlmQueryWriter:
         )
         closing = f"\n\nToday: {claim.today}\nQuestion: {claim.text}"
         closing += "\n\n" + prompts("query_repair", sql=failed[0], problem=failed[1]) if failed else ""
-        shown = await run_detached(lambda: [_Shown(one, claim) for one in tables])
+        shown = await run_detached(lambda: [ShownTable(one, claim) for one in tables])
 
         def message(room: int) -> str:
             choices = [(most, len(shown)) for most in _VALUES[:-1]]
@@ -68,7 +68,7 @@ class LlmQueryWriter:
         return [Query(tables[number - 1], sql) for number in numbers] if sql.strip(". ") else []
 
 
-class _Shown:
+class ShownTable:
     def __init__(self, table: PageTable, claim: Claim) -> None:
         self._table, self._records = table, table.records
         wanted = {fold(word)[:_STEM_CHARS] for word in keywords(claim.text, claim.language)}

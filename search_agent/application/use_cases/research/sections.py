@@ -100,6 +100,7 @@ class Sections:
             linked=self._linked,
             method=method,
             queries_tables=True,
+            is_guided=True,
             ignores=partial(self._is_irrelevant, claim),
         )
         ruling = await context.loop.settle(claim, inquiry)

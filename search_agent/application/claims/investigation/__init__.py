@@ -1,0 +1,1 @@
+"""The model points, and code acts."""
