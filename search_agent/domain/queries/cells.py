@@ -22,6 +22,7 @@ _FIGURE = deferred(
     r"([eE][-+]?\d{1,2})?(\D{0,24})"
 )
 _GAPS = str.maketrans("", "", "'’ \u00a0\u202f\u2009")
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _SWAPPED = str.maketrans(".,", ",.")
 _WITH_POINT = deferred(r"[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|(?:0|[1-9]\d*)?(?:\.\d+)?")
 _TIME = deferred(
@@ -57,6 +58,7 @@ def figure_in(cell: str, language: str) -> Figure | None:
     """None for a code too: one with a leading zero, or with more digits than can be calculated with."""
     if len(cell) > _LONGEST:
         return None
+    cell = cell if cell.isascii() else cell.translate(_NARROW)
     if not (found := _FIGURE.fullmatch(cell) or _FIGURE.fullmatch(_REMARK.sub("", cell))):
         return None
     before, numeral, exponent, after = found.groups()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -62,7 +62,7 @@ def read_columns(names: Sequence[str], cells: Sequence[Sequence[str]], language:
     counts = [Counter(column) for column in cells]
     filled = [{cell: times for cell, times in count.items() if not is_blank(cell)} for count in counts]
     figures = [_figures(one, language) for one in filled]
-    of_table = _convention([one.readings for column in figures for one in column.values()])
+    of_table = _votes(one.readings for column in figures for one in column.values())
     return [
         _numbers(name, column, own, found, of_table, language)
         if found
@@ -89,9 +89,12 @@ def _figures(filled: Mapping[str, int], language: str) -> dict[str, Figure]:
     return figures if _are_most(figures, filled) else {}
 
 
-def _convention(readings: Sequence[tuple[Value, Value]]) -> int | None:
-    """Which of two readings most cells allow, if any cell allows only one."""
-    votes = Counter(int(first is None) for first, second in readings if (first is None) != (second is None))
+def _votes(readings: Iterable[tuple[Value, Value]]) -> Counter[int]:
+    """How many cells allow only the first of two readings, and how many only the second."""
+    return Counter(int(first is None) for first, second in readings if (first is None) != (second is None))
+
+
+def _winner(votes: Counter[int]) -> int | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
@@ -100,11 +103,10 @@ def _numbers(
     cells: Sequence[str],
     filled: Mapping[str, int],
     figures: Mapping[str, Figure],
-    of_table: int | None,
+    of_table: Counter[int],
     language: str,
 ) -> Column:
-    known = _convention([one.readings for one in figures.values()])
-    known = of_table if known is None else known
+    known = _winner(_votes(one.readings for one in figures.values()) or of_table)
     way = int(record_of(language).numerals.decimal_comma) if known is None else known
     units = Counter(one.affixes for one in figures.values() if one.affixes.unit)
     usual = units.most_common(1)[0][0] if units else None
@@ -119,9 +121,9 @@ def _numbers(
         or (one.affixes.unit, _letters(one.affixes.before)) == (usual.unit, _letters(usual.before))
     }
     open_to_doubt = [cell for cell, one in alike.items() if one.readings[0] != one.readings[1]]
-    # Thousands are usual. Three decimals are not, beside cells that have none.
+    # Thousands are usual. Three decimals are not, beside cells that have none or another mark.
     is_doubtful = (
-        known is None and 0 < len(open_to_doubt) < len(alike) and alike[open_to_doubt[0]].decimals[way]
+        len(of_table) != 1 and 0 < len(open_to_doubt) < len(alike) and alike[open_to_doubt[0]].decimals[way]
     )
     column = _typed(name, "number", cells, filled, {cell: one.readings for cell, one in alike.items()}, way)
     return replace(
@@ -144,7 +146,7 @@ def _dates(name: str, cells: Sequence[str], filled: Mapping[str, int], language:
     days = {cell: both for cell in filled if any(both := days_in(cell, language))}
     if not _are_most(days, filled):
         return None
-    known = _convention(list(days.values()))
+    known = _winner(_votes(days.values()))
     way = int(not record_of(language).calendar.month_before_day) if known is None else known
     column = _typed(name, "date", cells, filled, days, way)
     return column if known is None else replace(column, other_reading=None)

@@ -27,6 +27,7 @@ def column(cells, language="en"):
         ("$1.2M;$300k;$2 billion", [1_200_000, 300_000, 2 * 10**9]),
         ("5;;n/a;N/A;-;—;7", [5, None, None, None, None, None, 7]),
         ("844 (49.8%);4000*;12[3];1.5E+3;.5", [844, 4000, 12, 1500, 0.5]),
+        ("１，２００．５;３", [1200.5, 3]),
         ("1st;22nd;3rd", [1, 22, 3]),
         ("USD 10;12 USD;$3", [10, 12, 3]),
     ],
@@ -76,6 +77,7 @@ def test_one_percentage_is_no_unit_of_the_other_figures():
 
 def test_what_can_be_read_in_two_ways_keeps_both():
     assert column("03/04/2024;05/04/2024").other_reading == ["2024-04-03", "2024-04-05"]
+    assert read_columns(["a", "b"], [["1.200", "3.50"], ["2,5", "3"]], "en")[0].other_reading
     assert column("1.200;950").other_reading == [1200, 950]
     assert read_columns(["a", "b"], [["1.200", "950"], ["2,5", "3"]], "en")[0].values == [1200, 950]
 
