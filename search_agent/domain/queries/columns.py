@@ -120,7 +120,7 @@ def _numbers(
         if not (usual and one.affixes.unit)
         or (one.affixes.unit, _letters(one.affixes.before)) == (usual.unit, _letters(usual.before))
     }
-    open_to_doubt = [cell for cell, one in alike.items() if one.readings[0] != one.readings[1]]
+    open_to_doubt = [cell for cell, one in alike.items() if len(set(one.readings) - {None}) == 2]
     # Thousands are usual. Three decimals are not, beside cells that have none or another mark.
     is_doubtful = (
         len(of_table) != 1 and 0 < len(open_to_doubt) < len(alike) and alike[open_to_doubt[0]].decimals[way]
