@@ -3,27 +3,9 @@
 import pytest
 from mcp import Client
 
-from search_agent.application.use_cases.ask import Ask
-from search_agent.domain.runs.events import Acted
 from search_agent.interfaces.mcp.server import create_server
-from tests.support.serving import frames
+from tests.support.serving import LABEL, frames
 from tests.support.world import BORN_IN_WARSAW, WHERE_BORN, World
-
-LABEL = "[Early life](https://evil.example/) <b>{0}\x1b[2J\n" + "and more " * 20 + "to its end"
-
-
-@pytest.fixture
-def efforts(monkeypatch):
-    """That of each question. Each also follows a link, whose label is hostile."""
-    heard, ask = [], Ask.__call__
-
-    def acting(self):
-        heard.append(self.request.effort)
-        self.context.run.reporter.emit(Acted(claim=WHERE_BORN, step=2, action="open", subject=LABEL))
-        return ask(self)
-
-    monkeypatch.setattr(Ask, "__call__", acting)
-    return heard
 
 
 def test_the_command_line_keeps_it_for_a_resumed_run_and_shows_each_action(cli, efforts):

@@ -40,6 +40,7 @@ HOW_TALL, WHO_WROTE = "How tall is the Orla Tower?", "Who wrote Dune?"
 PRIZE, BEES = "Which prize did Marie Curie receive?", "Did Marie Curie keep bees?"
 REPORT = "Write a report on Marie Curie."
 TEXT = "Marie Curie was born in Warsaw. She died in 1943. I think she was wonderful. Marie Curie kept bees."
+LABEL = "[Early life](https://evil.example/) <b>{0}\x1b[2J\n" + "and more " * 20 + "to its end"
 TOWERS = [
     page("https://towers.example/orla", "The Orla Tower is 310 metres tall.", "Orla Tower", date(2021, 4, 2)),
     page(

@@ -34,7 +34,14 @@ def objections_to_answer(draft: Draft, question: Question) -> Sequence[Objection
 def as_its_answer(draft: Draft, question: Question) -> Proposition:
     """A cell answers what its row and column ask, and a yes or no the question itself."""
     if draft.form == "cell":
-        return as_answer(draft.text, f"{draft.row}, {draft.column}", question.answer_language)
+        # The checker is much surer of a true cell when it is asked in a sentence.
+        is_worded = question.answer_language == "en" and polarity(draft.text) is None
+        asked = (
+            f"What is the {draft.column.lower()} of {draft.row}?"
+            if is_worded
+            else f"{draft.row}, {draft.column}"
+        )
+        return as_answer(draft.text, asked, question.answer_language)
     asked = whole_claim(question).gist
     return as_answer(
         draft.text, asked if asked.endswith(("?", "？", "。")) else f"{asked}?", question.language

@@ -64,6 +64,13 @@ def cited_sources(result: Result) -> list[CitedSource]:
     listed = []
     for source in result.sources:
         evidence = [item for item in result.evidence if item.source == source.id and item.id in cited]
+        # A line of a block of code that the answer shows whole.
+        blocks = [one for one in evidence if one.is_code and one.id in shown]
+        evidence = [
+            one
+            for one in evidence
+            if one.id in shown or not any(b.start <= one.start and one.end <= b.end for b in blocks)
+        ]
         if evidence:
             listed.append(
                 CitedSource(

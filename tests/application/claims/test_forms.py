@@ -6,51 +6,18 @@ import pytest
 from markdown_it import MarkdownIt
 
 from search_agent import export, to_markdown
-from search_agent.domain.sources.pages import Stretch
 from search_agent.domain.text.phrases import phrase
 from search_agent.interfaces.render.page_layout import laid_out
 from search_agent.interfaces.render.terminal import as_plain_text, lines_of
-from search_agent.testing import page
 from tests.support.documents import words_of
+from tests.support.kettles import CELLS, CODE, COMPARE, FILL, HOW, MANUAL, RINSE, STEPS, TEXT, WIPE, writes
 from tests.support.world import World, by_question, finds, numbers
 
-CODE = "for cup in tray:\n\tcup.fill(level=3)  # <b>[2]</b>\n\nkettle.rest()"
-TEXT = f"""To brew with the Orvel kettle, first rinse the kettle. Then fill the cups with this script:
-{CODE}
-Last, wipe the kettle dry.
-The Orvel kettle holds 2 litres and is made of steel. The Brume kettle holds 3 litres and is made of glass.
-The Orvel kettle is not safe in a dishwasher."""
-MANUAL = page("https://kettles.example/", TEXT, "Kettles").model_copy(
-    update={"stretches": (Stretch(start=TEXT.index(CODE), end=TEXT.index(CODE) + len(CODE), kind="code"),)}
-)
-RINSE, FILL, WIPE = "Rinse the kettle.", "Fill the cups with the script.", "Wipe the kettle dry."
-STEPS = (RINSE, "rinse"), (FILL, "script"), ("", "level=3"), (WIPE, "wipe")
-CELLS = (
-    ("2 litres", "holds 2", "Orvel", "capacity"),
-    ("steel", "holds 2", "Orvel", "material"),
-    ("3 litres", "holds 3", "Brume", "capacity"),
-    ("glass", "holds 3", "Brume", "material"),
-)
-HOW, COMPARE = "How do I brew with the Orvel kettle?", "Compare the Orvel kettle and the Brume kettle"
 IS_SAFE, NOT_SAFE = (
     "Is the Orvel kettle safe in a dishwasher?",
     "The Orvel kettle is not safe in a dishwasher.",
 )
 LEFT_OUT = phrase("left_out", "en")
-
-
-def writes(yes_or_no="", false_premise=None, **lists):
-    """Each entry is a text, words of the sentences that it cites, and a cell's row and column."""
-
-    def reply(prompt):
-        def entry(text, words, row="", column=""):
-            return {"text": text, "sentences": numbers(prompt, words), "row": row, "column": column}
-
-        written = {name: [entry(*one) for one in entries] for name, entries in lists.items()}
-        refuting = numbers(prompt, false_premise) if false_premise else []
-        return {"yes_or_no": yes_or_no, "statements": [], "false_premise": refuting} | written
-
-    return World([MANUAL], plan={"intent": "synthesis"}, synthesis=reply)
 
 
 def lines(result):
@@ -112,7 +79,7 @@ async def test_a_fact_that_lies_in_code_shows_the_whole_block(checker, sentence)
     world = World([MANUAL], judge=finds("level=3", "3", sentence))
     result = await world.ask("To what level does the script fill a cup in the tray?")
     assert (result.short_answer, world.steps) == ("3", ["plan", "judge"])
-    assert rendered(result).findtext(".//pre/code") == f"{CODE}\n"
+    assert rendered(result).xpath("//pre/code/text()") == [f"{CODE}\n"]
 
 
 async def test_a_comparison_is_a_table_of_checked_cells_at_no_further_call(checker, tmp_path):
@@ -125,7 +92,7 @@ async def test_a_comparison_is_a_table_of_checked_cells_at_no_further_call(check
     ]
     assert (result.status, world.steps) == ("answered", ["plan", "synthesis"])
     assert [(one.block, one.backing) for one in result.statements] == [("cell", "entailed")] * 4
-    assert (checker.asked[0].text, checker.asked[0].answer) == ("Orvel, capacity", "2 litres")
+    assert (checker.asked[0].text, checker.asked[0].answer) == ("What is the capacity of Orvel?", "2 litres")
     assert lines(result)[-1].split() == ["Brume", "3", "litres", "[1]", "glass", "[1]"]
     assert rendered(result).xpath("//tbody/tr[2]/td/text()") == ["Brume", "3 litres [1]", "glass [1]"]
     for ending in ("html", "docx", "pdf"):
@@ -218,3 +185,9 @@ async def test_what_stays_open_is_named_once_and_what_waited_for_it_is_not(check
     result = await World(plan={"claims": list(claims)}, judge=judge).ask(ASKED)
     assert (result.status, result.text.count("Not established")) == ("partial", 1)
     assert f"Not established: {named} " in result.text
+
+
+async def test_the_users_own_dates_reach_the_plan_whatever_the_model_makes_of_them(checker):
+    asked = "Who won last season (2019), and who won last spring?"
+    world = World(dates={"phrase": "last season", "start": "2024-01-01", "end": "2024-12-31"})
+    assert ((await world.ask(asked)).interpreted_query, world.steps[0]) == (asked, "dates")

@@ -13,6 +13,7 @@ from search_agent.interfaces.render.page_layout import laid_out
 from search_agent.testing import page as web_page
 from tests.support import cities
 from tests.support.backed import backed, with_unsupported
+from tests.support.kettles import CELLS, CODE, HOW, STEPS, writes
 from tests.support.serving import BEES, HOW_TALL, PRIZE, REPORT, TEXT, TOKEN, WHO_WROTE
 from tests.support.world import CURIE, DUNE, WHERE_BORN, World, asked, finds
 
@@ -268,6 +269,20 @@ def test_a_phone_shows_disputes_side_by_side_and_gaps_in_its_own_language(site, 
     assert not re.search(
         r"- (button|link|textbox|combobox|radio):?$", page.locator("body").aria_snapshot(), re.MULTILINE
     )
+
+
+def test_the_effort_is_sent_and_actions_steps_and_code_are_shown_as_text(open_site, visit, efforts):
+    page = visit(open_site(world=writes(steps=STEPS, cells=CELLS)), locale="pt")
+    page.click("#show-options")
+    page.get_by_label("Esforço").select_option("deep")
+    send(page, HOW)
+    expect(page.locator(".text ol li")).to_have_count(3)
+    assert (efforts, page.locator(".text ol li").last.get_attribute("value")) == (["deep"], "3")
+    assert page.locator(".text .code pre").text_content() == CODE
+    expect(page.locator(".investigation li")).to_contain_text("Seguindo o link “[Early life](https://evil")
+    assert page.locator(".investigation :is(a, b)").count() == 0
+    page.locator(".text .code button").click()
+    expect(page.locator("#evidence mark").first).to_contain_text("for cup in tray")
 
 
 def test_theme_language_and_token_are_remembered(open_site, visit):

@@ -12,7 +12,7 @@ export class Activity {
   #title = el("span.title");
   #counts = el("small");
   #bar = el("progress", { hidden: true, "aria-label": t("progress") });
-  #lists = Object.fromEntries(["plan", "actions", "queries", "pages", "verdicts"].map((key) => [key, new Lines(key)]));
+  #lists = Object.fromEntries(["plan", "investigation", "queries", "pages", "verdicts"].map((key) => [key, new Lines(key)]));
   #stage = t("starting");
 
   constructor() {
@@ -36,7 +36,7 @@ export class Activity {
   }
 
   hear(event) {
-    const { plan, actions, queries, pages, verdicts } = this.#lists;
+    const { plan, investigation, queries, pages, verdicts } = this.#lists;
     switch (event.type) {
       case "queued":
         return this.#say((this.#stage = t("queued")));
@@ -57,7 +57,7 @@ export class Activity {
       case "acted": {
         const words = t(`action_${event.action}`, shortened(event.subject));
         this.#say(words);
-        return actions.put([event.claim, event.step, event.action, event.subject].join("\n"), icon(ACTION_ICONS[event.action] ?? "right"), el("span", {}, words));
+        return investigation.put([event.claim, event.step, event.action, event.subject].join("\n"), icon(ACTION_ICONS[event.action] ?? "right"), el("span", {}, words));
       }
       case "searched": {
         const outcome = event.error ?? t("hits", event.urls.length);
