@@ -11,7 +11,7 @@ from search_agent import Result
 from search_agent.domain.answers.result import QuotedCell
 from search_agent.interfaces.render.page_layout import laid_out
 from search_agent.testing import page as web_page
-from tests.support import cities
+from tests.support import cities, tables
 from tests.support.backed import backed, with_unsupported
 from tests.support.kettles import CELLS, CODE, HOW, STEPS, writes
 from tests.support.serving import BEES, HOW_TALL, PRIZE, REPORT, TEXT, TOKEN, WHO_WROTE
@@ -186,6 +186,16 @@ def test_a_cell_opens_its_row_and_a_computed_figure_its_program(site, visit):
     page.locator(".text").get_by_text("Together their GDP").click()
     expect(page.locator("#evidence pre")).to_contain_text("total = sum(")
     assert page.locator("figure img").first.evaluate("image => image.naturalWidth") > 500
+
+
+def test_a_query_shows_its_sql_its_rows_and_its_files_hash(open_site, visit):
+    sales = tables.read(tables.ORDERS).model_copy(update={"url": "https://shop.example/sales.csv"})
+    world = World([sales], query={"sql": "SELECT SUM(Amount) FROM t WHERE Region = 'North'"})
+    page = visit(open_site(world=world))
+    send(page, "What is the total amount in the North?")
+    page.locator(".text").get_by_text("Sum of Amount: $1,800.00").click()
+    for words in ("SELECT SUM(Amount)", "6 rows of sales.csv", "conditions: 2", sales.file_sha256):
+        expect(page.locator("#evidence")).to_contain_text(words)
 
 
 def test_a_quote_shows_its_place_its_columns_and_that_ocr_read_it(site, visit):

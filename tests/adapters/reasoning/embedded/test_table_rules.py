@@ -117,3 +117,12 @@ async def test_rows_are_counted_under_a_noun_only_if_each_that_is_sampled_is_one
     models = SimpleNamespace(entailment=lambda: SimpleNamespace(judge=judge))
     claim = Claim(text="How many purchases in March?", language="en", today=date(2025, 1, 1))
     assert bool(await RuleQueryWriter(models).write(claim, [SALES], None)) == is_written
+
+
+@pytest.mark.parametrize(
+    "question", ["How many ferries are there?", "When was the last Swift built?", "Which was scrapped last?"]
+)
+def test_a_part_of_a_name_does_not_stand_for_its_kind(question):
+    boats = "Name,Built,Fate\nSwift,1950,Scrapped in 1990\n"
+    boats += "Swift II,1960,Scrapped in 1980\nBay Ferries 1,1970,Afloat"
+    assert parse(question, table(boats, "boats.csv")) is None

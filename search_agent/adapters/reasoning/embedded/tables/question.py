@@ -9,6 +9,7 @@ from search_agent.adapters.reasoning.embedded.tables.filters import name_of
 from search_agent.adapters.reasoning.embedded.tables.reading import LATEST, Reading
 from search_agent.adapters.reasoning.embedded.tables.roles import FLOW, is_called
 from search_agent.adapters.reasoning.embedded.tables.words import NotUnderstood, Span
+from search_agent.domain.measures.wording import YEAR
 from search_agent.domain.queries.columns import Column, Value
 from search_agent.domain.queries.records import PageTable, text_name
 
@@ -55,6 +56,12 @@ class _Query:
         _require(self._words.plain and self._words.plain[0] not in _POLAR)
         adds = read.count or read.mean or read.sums or read.how_much
         is_lookup = not (adds or read.end or read.extreme)
+        named = [one for one in read.filters if one.choices and one.column in self._roles.keys]
+        # "The last Zelda" is not the one row called so. And not every ferry has "ferry" in its name.
+        _require(not (named and (read.end or read.extreme) and len(read.rows) == 1))
+        _require(
+            not any(read.count and read.count.end == one.span.start and not one.is_whole for one in named)
+        )
         if is_lookup:
             sql = self._neighbour() or self._lookup()
         elif read.end:
@@ -126,6 +133,8 @@ class _Query:
         if ranks := read.naming(self._roles.ranks):
             _require(said in ("first", "last", "bottom"))
             return self._at_extreme(target, read.take(ranks[0], self._roles.ranks), function)
+        # In "the last that was sold", the cell "Sold in 1990" has the time that is meant.
+        _require(not any(not one.is_whole and YEAR.search(one.sql) for one in read.filters))
         named = read.naming(times)
         times = [read.take(named[0], times)] if named else [target] if target in times else times
         read.take_row_noun()
