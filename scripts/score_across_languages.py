@@ -29,7 +29,7 @@ if __name__ == "__main__":
             cases = tuple(
                 case.model_copy(update={"answers": answers[case.case_id]})
                 for case in questions.cases
-                if answers[case.case_id]
+                if answers.get(case.case_id)
             )
             dataset = questions.model_copy(update={"cases": cases})
             work = evaluate(dataset, Setup(options={"docs": folder}), passages_only=True)
