@@ -14,7 +14,7 @@ _LEVELS = 127
 _REMEMBERED_TEXTS = 4096
 # Unrelated words are about this alike.
 _CHANCE_SIMILARITY = 0.15
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE = 16_384
 
 
 class Embedder:
