@@ -84,7 +84,7 @@ class Setup:
                 _StandIn(self.layers().read(ModelSettings).llm_context_tokens or _CONTEXT_TOKENS),
             ],
             # A prompt that the cache answers would count no tokens.
-            options={**self.options, "no_cache": True},
+            options={**self.options, "no_cache": True, "effort": "quick"},
         )
 
     @property
