@@ -16,7 +16,7 @@ _PAGE_NUMBER = re.compile(
     r"|\w{3,8} \d{1,3} ?(?:/|[a-zа-я]{2,3}) ?\d{1,3}"
     r"|(?:.*[-–—|·•,] ?)?[Pp]age \d{1,5}(?: ?(?:/|of) ?\d{1,5})?"
 )
-_NUMBER = re.compile(r"\d{1,9}")
+_NUMBER = re.compile(r"(?<![\d.])\d{1,9}(?!\.?\d)")
 _ROWS_AT_AN_EDGE = 4
 _NEIGHBOURS = 4
 _MARGIN_SHARE = 0.12
@@ -104,7 +104,9 @@ def _near(row: _Row, alike: list[_Row]) -> list[_Row]:
 def _recurs(row: _Row, inner: _Row | None, alike: list[_Row], size: float, pages: int) -> bool:
     near = _near(row, alike)
     is_small = row.spans[0].size < 1.15 * size
-    if is_small and (row.in_margin or len(near) > 1) and any(_counts_pages(row, other) for other in near):
+    if is_small and sum(_counts_pages(row, other) for other in near) >= (
+        1 if row.in_margin and pages < 4 else 2
+    ):
         return True
     heads_columns = inner and 1 < len(row.spans) <= len(inner.spans) + 1 and len(inner.spans) > 1
     if heads_columns or is_unit_note(row.text) or (row.spans[-1].is_figure and len(row.spans) > 1):

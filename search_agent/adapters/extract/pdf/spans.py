@@ -104,7 +104,7 @@ class Line:
     spans: list[Span]
 
     def __post_init__(self) -> None:
-        main = max(self.spans, key=lambda span: span.right - span.left)
+        main = max(self.spans, key=lambda span: len(span.text))
         self.left, self.right = self.spans[0].left, self.spans[-1].right
         self.baseline, self.size, self.face = main.baseline, main.size, main.face
 

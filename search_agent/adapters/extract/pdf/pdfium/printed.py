@@ -111,16 +111,19 @@ def _add_words(
     faces: dict[bytes, Face] = {}
     name, flags = ctypes.create_string_buffer(128), ctypes.c_int()
     words: list[tuple[int, Word]] = []
-    last_end = 0
-    for start, end, left, right in _pieces(boxes, inked):
-        raw.FPDFText_GetMatrix(text_page, start, matrix)
-        raw.FPDFText_GetCharOrigin(text_page, start, x, y)
+    last_end, last_level, size, baseline, slant = 0, (0.0, -1.0), 0.0, 0.0, 0
+    for start, end, (left, top, right, bottom) in _pieces(boxes, inked):
+        # Calls to pdfium take most of the time, and words that are level with each other share these.
+        if (top, bottom) != last_level:
+            last_level = top, bottom
+            raw.FPDFText_GetMatrix(text_page, start, matrix)
+            raw.FPDFText_GetCharOrigin(text_page, start, x, y)
+            baseline, slant = frame.point(x.value, y.value)[1], round(math.atan2(matrix.b, matrix.a) * 4)
+            size = abs(raw.FPDFText_GetFontSize(text_page, start)) * math.hypot(matrix.c, matrix.d)
+            size = size if size >= 2 else max(1, bottom - top)  # Fonts of Type 3 state no size.
         raw.FPDFText_GetFontInfo(text_page, start, name, len(name), flags)
         if (face := faces.get(name.value)) is None:
             face = faces[name.value] = _face(name.value, flags.value)
-        size = abs(raw.FPDFText_GetFontSize(text_page, start)) * math.hypot(matrix.c, matrix.d)
-        if size < 2:  # Fonts of Type 3 state no size.
-            size = max(1, float(boxes[start:end, 3].max() - boxes[start:end, 1].min()))
         letters = text[start:end]
         if not letters.isascii() or "\x02" in letters:
             # Characters beyond the basic plane may arrive as two surrogates.
@@ -128,10 +131,9 @@ def _add_words(
             letters = letters.translate(_SPELLED_OUT)
         # pdfium ends a line at a superscript, so only a space says that words are apart.
         is_spaced = bool(text[last_end:start].strip("\r\n"))
-        word = Word(letters, left, right, frame.point(x.value, y.value)[1], size, face, is_spaced, start)
-        words.append((round(math.atan2(matrix.b, matrix.a) * 4), word))
+        words.append((slant, Word(letters, left, right, baseline, size, face, is_spaced, start)))
         last_end = end
-    slants = Counter(slant for slant, word in words for _ in word.text)
+    slants = Counter(slant for slant, word in words for _ in word.text[:3])
     usual = max(slants, key=slants.__getitem__, default=0)
     for slant, run in groupby(words, key=lambda pair: pair[0]):
         if slant == usual:
@@ -140,8 +142,8 @@ def _add_words(
             sheet.asides.append("".join(" " * word.follows_space + word.text for _, word in run).strip())
 
 
-def _pieces(boxes: Boxes, inked: NDArray[np.bool_]) -> Iterator[tuple[int, int, float, float]]:
-    """The runs of characters that touch each other at one height: their start, end, left and right."""
+def _pieces(boxes: Boxes, inked: NDArray[np.bool_]) -> Iterator[tuple[int, int, list[float]]]:
+    """The runs of characters that touch each other at one height: their start, their end and their box."""
     if not len(places := np.flatnonzero(inked)):
         return iter(())
     left, top, right, bottom = boxes[places].T
@@ -151,8 +153,8 @@ def _pieces(boxes: Boxes, inked: NDArray[np.bool_]) -> Iterator[tuple[int, int, 
     breaks |= np.abs(np.diff(top)) > 0.3 * height
     firsts = np.flatnonzero(np.r_[True, breaks])
     ends = places[np.r_[firsts[1:], len(places)] - 1] + 1
-    lefts, rights = np.minimum.reduceat(left, firsts), np.maximum.reduceat(right, firsts)
-    return zip(places[firsts].tolist(), ends.tolist(), lefts.tolist(), rights.tolist(), strict=True)
+    corners = np.minimum.reduceat(boxes[places, :2], firsts), np.maximum.reduceat(boxes[places, 2:], firsts)
+    return zip(places[firsts].tolist(), ends.tolist(), np.hstack(corners).tolist(), strict=True)
 
 
 def _face(name: bytes, flags: int) -> Face:
