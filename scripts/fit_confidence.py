@@ -1,13 +1,14 @@
 """Fits the embedded engine's trust in an answer and then its confidence, on the tuning half of each set.
 
 Usage: python -m scripts.fit_confidence trust SET...         sets of questions
-       python -m scripts.fit_confidence calibration SET...   sets of questions, and of claims
+       python -m scripts.fit_confidence calibration SET...   sets of questions, of claims, or of both
 
 Run the second after the first, and after scripts.fit_claim_judge.
 """
 
 import asyncio
 import math
+import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from unittest.mock import patch
 
 from scripts.fitting import fit, half_of
 from search_agent.adapters.reasoning.embedded import judge
+from search_agent.adapters.reasoning.embedded.answers.findings import apt
 from search_agent.adapters.reasoning.embedded.answers.trust import WEIGHTS_FILE, features_of
 from search_agent.adapters.reasoning.embedded.calibration import CALIBRATION_FILE, Calibrations
 from search_agent.domain.evidence import verdicts
@@ -46,7 +48,8 @@ async def calls_in(set_name: str, module, name: str) -> list[tuple[Outcome, list
         calls[-1].append(arguments)
         return function(*arguments)
 
-    with patch.object(module, name, noting):
+    # The answers of low confidence are needed too.
+    with patch.object(module, name, noting), patch.dict(os.environ, TUNING_MIN_CONFIDENCE="0"):
         dataset = half_of(set_name, tuning=True)
         evaluation = await evaluate(dataset, on_progress=lambda done, total: calls.append([]))
     return list(zip(evaluation.cases, calls, strict=False))
@@ -58,7 +61,7 @@ async def answers_in(set_name: str) -> list[Row]:
     for outcome, calls in await calls_in(set_name, judge, "findings_of"):
         whole = outcome.result and outcome.result.interpreted_query, outcome.case.query
         for replies, claim, *_ in [call for call in calls if call[1].text in whole][:1]:
-            for reply in replies:
+            for reply in (replies := apt(replies, claim)):
                 is_right = any(
                     same_answer(reply.value, gold, by_value=False) for gold in outcome.case.answers or ()
                 )
@@ -90,9 +93,11 @@ def trust_for(rows: Sequence[Row]) -> Logistic:
 
 def calibrations_for(rows: Sequence[Row]) -> Calibrations:
     """Weight and best score go together, so with both, one may come out negative. Each keeps its better."""
+    old = Calibrations.model_validate_json(CALIBRATION_FILE.read_bytes())
+    answers, claims = ([row for row in rows if row.is_of_a_claim == kind] for kind in (False, True))
     return Calibrations(
-        answers=fitted([row for row in rows if not row.is_of_a_claim], without="weight"),
-        assertions=fitted([row for row in rows if row.is_of_a_claim], without="best_score"),
+        answers=fitted(answers, without="weight") if answers else old.answers,
+        assertions=fitted(claims, without="best_score") if claims else old.assertions,
     )
 
 

@@ -151,8 +151,8 @@ def _terms(folded: str, language: str) -> list[_Term]:
         elif not last or last.end <= term.start:
             scales.append(term)
     units = [_Term(start, end, unit=unit) for start, end, unit in unit_spans(rest, language)]
-    # A letter such as "s" is a unit only after a number, or alone.
-    for lone in () if units else _LONE_LETTERS.finditer(rest):
+    # A letter such as "s" is a unit only after a number, or alone. The "in" of "(in thousands)" is not alone.
+    for lone in () if units else _LONE_LETTERS.finditer(folded):
         unit, end = unit_after(f"1 {lone[1]}", 1, language)
         units += [_Term(*lone.span(1), unit=unit)] if end == len(lone[1]) + 2 else []
     return sorted([*scales, *units])

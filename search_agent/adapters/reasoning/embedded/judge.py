@@ -3,22 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from search_agent.adapters.reasoning.embedded.answers.abbreviations import in_its_words
+from search_agent.adapters.reasoning.embedded.answers.cells import has_periods, looked_up
 from search_agent.adapters.reasoning.embedded.answers.findings import findings_of
+from search_agent.adapters.reasoning.embedded.answers.labels import sentences_naming
+from search_agent.adapters.reasoning.embedded.answers.limits import inability
 from search_agent.adapters.reasoning.embedded.answers.reading import read
+from search_agent.adapters.reasoning.embedded.answers.whole import (
+    explains,
+    list_asked_for,
+    section_asked_for,
+    whole_of,
+)
 from search_agent.adapters.reasoning.embedded.assertions.comparison import quotes_of
 from search_agent.adapters.reasoning.embedded.assertions.findings import assess, compare, refute_premise
 from search_agent.adapters.reasoning.embedded.calibration import calibration_for
 from search_agent.adapters.reasoning.embedded.grammar import as_assertion, is_polar, premise_of
 from search_agent.adapters.reasoning.embedded.models import Models
-from search_agent.adapters.reasoning.embedded.prose import TIMELINESS_WORTH, Ranked, as_prose, in_context
+from search_agent.adapters.reasoning.embedded.prose import Ranked, as_prose, in_context, worth_of
 from search_agent.adapters.system.threads import run_detached
 from search_agent.domain.evidence.findings import Assessment, Finding
 from search_agent.domain.questions.claims import Claim, Question
-from search_agent.domain.retrieval.selection import timeliness
 from search_agent.domain.runs.events import PassagesShown, excerpts
 from search_agent.domain.sources.passages import Passage, Quote
 from search_agent.domain.text.terms import keywords, terms
 from search_agent.domain.tuning import Tuning
+
+_SURE_OF_A_CELL = 0.6
+_GOOD_SHORT_ANSWER = 0.55
+_PASSAGE_SCORE = 0.75
+_PLACE_OF_A_SENTENCE = 3
 
 
 class EncoderJudge:
@@ -38,39 +52,54 @@ class EncoderJudge:
             assessment = assess(comparisons)
             if not claim.is_assertion:
                 assessment = Assessment(findings=assessment.findings)
+            assessment = assessment.model_copy(update={"calibration": calibration_for(assessment.findings)})
+        elif found := self._by_structure(claim, passages):
+            shown = [quote for one in found for quote in one.quotes]
+            assessment = Assessment(findings=tuple(found))
         else:
             best = self._best(claim, passages)
             shown = [one.prose.passage for one in best]
-            assessment = Assessment(findings=tuple(self._answers(claim, best)))
+            assessment = self._by_reading(claim, best)
         self._models.emit(PassagesShown(claim=claim.text, passages=excerpts(shown)))
         convincing = sum(one.score >= self._tuning.min_finding_score for one in assessment.findings)
         process = {
-            "calibration": calibration_for(assessment.findings),
+            "inability": "" if claim.is_assertion else inability(claim.gist),
             "missing_dimensions": () if convincing else _unmentioned(claim, shown or passages),
             "rationale": f"{len(passages)} passages ranked; {convincing} of the best {len(shown)} answer.",
         }
         return assessment.model_copy(update=process)
 
+    def _by_structure(self, claim: Claim, passages: Sequence[Passage]) -> list[Finding]:
+        """A cell that its labels name, or what stands under a heading. The models read neither well."""
+        if cells := [one for one in looked_up(claim, passages) if one.score >= _SURE_OF_A_CELL]:
+            return cells
+        whole = list_asked_for(claim.gist, passages) or section_asked_for(claim.gist, passages)
+        return [Finding(quotes=whole, whole=whole, score=_PASSAGE_SCORE)] if whole else []
+
     def _best(self, claim: Claim, passages: Sequence[Passage]) -> list[Ranked]:
-        texts = as_prose(passages, claim.gist)
-        scores = self._models.ranker().score(claim.gist, [prose.text for prose in texts])
-        ranked = [Ranked(*scored, place) for place, scored in enumerate(zip(texts, scores, strict=True))]
-
-        def worth(one: Ranked) -> float:
-            return one.relevance + TIMELINESS_WORTH * timeliness(one.prose.passage.page.published, claim)
-
+        texts = [one for one in as_prose(passages, claim.gist) if not has_periods(one.passage)]
+        asked = [(one, place, in_its_words(claim.gist, one.passage)) for place, one in enumerate(texts)]
+        for said, question in sentences_naming(claim, passages):
+            asked += ((one, _PLACE_OF_A_SENTENCE, question) for one in as_prose([said], question))
+        score = self._models.ranker().score
+        ranked = [Ranked(one, score(words, [one.text])[0], place, words) for one, place, words in asked]
         best: list[Ranked] = []
-        for one in sorted(ranked, key=worth, reverse=True)[: self._tuning.read_passages]:
+        for one in sorted(ranked, key=lambda one: -worth_of(one, claim))[: self._tuning.read_passages]:
             if not any(other.prose.passage.holds(one.prose.passage) for other in best):
                 best.append(replace(one, prose=in_context(one.prose, self._tuning.read_chars)))
         return best
 
-    def _answers(self, claim: Claim, best: Sequence[Ranked]) -> list[Finding]:
+    def _by_reading(self, claim: Claim, best: Sequence[Ranked]) -> Assessment:
         premise, passages = premise_of(claim.text), [one.prose.passage for one in best]
         if premise and (refuted := refute_premise(self._models, _asserting(claim, premise), passages)):
-            return refuted
-        replies = list(read(self._models, claim, best))
-        return findings_of(replies, claim, self._tuning.min_finding_score, self._models.contradiction)
+            return Assessment(findings=tuple(refuted), calibration=calibration_for(refuted))
+        replies, convincing = list(read(self._models, claim, best)), self._tuning.min_finding_score
+        findings = findings_of(replies, claim, convincing, self._models.contradiction)
+        has_a_short_answer = any(one.score >= _GOOD_SHORT_ANSWER for one in findings)
+        if not has_a_short_answer and best and explains(best[0], claim.gist):
+            whole = whole_of(best[0].prose.passage)
+            return Assessment(findings=(Finding(quotes=whole, whole=whole, score=_PASSAGE_SCORE),))
+        return Assessment(findings=tuple(findings), calibration=calibration_for(findings))
 
 
 def _asserting(claim: Claim, text: str) -> Claim:

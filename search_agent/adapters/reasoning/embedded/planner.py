@@ -19,7 +19,8 @@ _NEWS = re.compile(
 _SYNTHESIS = re.compile(
     r"^(?:please )?(?:explain|describe|summari[sz]e|compare|outline|tell me about"
     r"|give (?:me )?an? (?:overview|summary))\b"
-    r"|\b(?:pros and cons|advantages and disadvantages|differences? between)\b"
+    r"|\b(?:pros and cons|advantages and disadvantages)\b"
+    r"|^(?!how (?:much|big|large)).*\bdifferences? between\b"
     r"|^what (?:do|does) (?:the |recent )?(?:research|literature|studies|papers|science) (?:say|show)\b"
     r"|^how (?:do|does) .+ work\W*$|^how (?:do i|can i|to)\b|^what is (?:this|the) \w+ about\b",
     re.IGNORECASE,

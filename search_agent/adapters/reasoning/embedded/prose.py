@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from search_agent.adapters.extract.lines import ends_sentence
+from search_agent.domain.questions.claims import Claim
+from search_agent.domain.retrieval.selection import timeliness
 from search_agent.domain.sources.pages import CELL_BAR
 from search_agent.domain.sources.passages import Passage, within_paragraph
 from search_agent.domain.text.sentences import Span
@@ -52,12 +54,18 @@ class Ranked:
     """The ranker's logit."""
     place: int
     """Its place by utility, from 0."""
+    question: str
+    """In the passage's own words for what it names."""
 
 
 class AnsweringRow(NamedTuple):
     passage: Passage
     other_periods: frozenset[int]
     """The columns that are about another time than the question."""
+
+
+def worth_of(ranked: Ranked, claim: Claim) -> float:
+    return ranked.relevance + TIMELINESS_WORTH * timeliness(ranked.prose.passage.page.published, claim)
 
 
 def as_prose(passages: Sequence[Passage], question: str) -> list[Prose]:
@@ -95,8 +103,8 @@ def _as_it_is(passage: Passage) -> Prose:
 
 def _row_as_prose(row: Passage, other_periods: Collection[int]) -> Prose:
     page = row.page
-    names = [name for _, name in _cells_of(page.table_header_at(row.start))]
-    cells = _cells_of(row.text)
+    names = [name for _, name in cells_of(page.table_header_at(row.start))]
+    cells = cells_of(row.text)
     subject = cells[0][1]
     # As in an infobox, where the first cell names the second.
     if len(cells) == 2 and not any(names):
@@ -136,7 +144,7 @@ def _answering_rows(tables: Sequence[Passage], question: str) -> list[AnsweringR
     return kept
 
 
-def _cells_of(line: str) -> list[tuple[int, str]]:
+def cells_of(line: str) -> list[tuple[int, str]]:
     """Each with its offset. An empty one is a single space between two bars."""
     cells, offset = [], 0
     for piece in CELL_BAR.split(line):
@@ -167,7 +175,7 @@ def _can_answer(row: Passage, question: str) -> bool:
 
 def _other_periods(row: Passage, question: str) -> frozenset[int] | None:
     """None if the question leaves open which of many periods it means."""
-    names = (name for _, name in _cells_of(row.page.table_header_at(row.start)))
+    names = (name for _, name in cells_of(row.page.table_header_at(row.start)))
     periods = {column: name for column, name in enumerate(names) if _YEAR.search(name)}
     years, wanted = set(_YEAR.findall(question)), set(terms(question, row.language))
     # "Mar" heads the column for March.

@@ -4,6 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from search_agent.adapters.reasoning.embedded.answers.whole import (
+    asks_how_or_why,
+    narrowed,
+    section_asked_for,
+    wholes_in,
+)
 from search_agent.adapters.reasoning.embedded.models import Models
 from search_agent.adapters.system.threads import run_detached
 from search_agent.domain.answers.gate import Objection
@@ -21,6 +27,9 @@ from search_agent.domain.tuning import Tuning
 
 # The ranker's logit is above zero for a passage that answers, and down to about here for one on the topic.
 _ON_TOPIC = -3.0
+_ANSWERS, _NEARLY_AS_GOOD = 0.0, 2.0
+_MOST_INSTRUCTIONS = 3
+_MOST_RANKED, _RANKED_CHARS = 48, 1000
 _MIN_WORDS = 6
 _LINE = re.compile(r"\S[^\n]*")
 _FORM = frozenset(
@@ -47,6 +56,9 @@ class QuoteWriter:
     async def write(self, brief: Brief) -> Manuscript:
         if brief.intent == "factual":
             return Manuscript()
+        if not brief.request and asks_how_or_why(brief.question.text):
+            wholes = await run_detached(lambda: self._instructions(brief))
+            return Manuscript(drafts=tuple(Draft(quotes=whole, is_whole=True) for whole in wholes))
         quotes = await run_detached(lambda: self._digest(brief))
         sentences = [
             sentence for passage in brief.passages if brief.request for sentence in passage.sentences
@@ -61,6 +73,24 @@ class QuoteWriter:
 
     async def rewrite(self, draft: Draft, objections: Sequence[Objection], question: Question) -> str:
         return ""
+
+    def _instructions(self, brief: Brief) -> list[tuple[Quote, ...]]:
+        """The passages that tell how, each whole, the best first."""
+        if section := section_asked_for(brief.question.text, brief.passages):
+            return [section]
+        found = (whole for one in brief.passages for whole in wholes_in(one) if whole)
+        wholes = list({whole[0].place: whole for whole in found}.values())[:_MOST_RANKED]
+        texts = [
+            "\n".join([whole[0].label, *(one.text for one in whole)])[:_RANKED_CHARS] for whole in wholes
+        ]
+        scores = self._models.ranker().score(brief.question.text, texts)
+        least = max(_ANSWERS, max(scores, default=0) - _NEARLY_AS_GOOD)
+        best: list[tuple[Quote, ...]] = []
+        for score, whole in sorted(zip(scores, wholes, strict=True), key=lambda scored: -scored[0]):
+            said = (quote for other in best for quote in other)
+            if score >= least and not any(a.overlaps(b) or a.text == b.text for a in said for b in whole):
+                best.append(whole)
+        return best[:_MOST_INSTRUCTIONS]
 
     def _digest(self, brief: Brief) -> list[Quote]:
         passages = [one.without_heading for one in brief.passages if _is_prose(one)]
@@ -114,7 +144,7 @@ def _whole_sentences(passage: Passage) -> Passage | None:
     stretches = (tuple(spans) for whole, spans in groupby(passage.spans, is_whole) if whole)
     if not (spans := max(stretches, key=lambda spans: spans[-1][1] - spans[0][0], default=None)):
         return None
-    cut = passage.model_copy(update={"start": spans[0][0], "end": spans[-1][1], "spans": spans})
+    cut = narrowed(passage, spans)
     return cut if _is_prose(cut) else None
 
 

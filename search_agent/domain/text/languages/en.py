@@ -132,8 +132,7 @@ _PROFIT = "(?:income|earnings|profits?|loss(?:es)?)"
 _PLANT = "(?:property,? (?:plant,? )?and equipment|pp and e|ppe)"
 _STOCK = "(?:own |common |treasury |company )?(?:stock|shares?)"
 _MEASURES = {
-    "eps": f"eps|(?:net )?{_PROFIT} per (?:common |ordinary )?share",
-    "pershare": "per (?:common |ordinary )?share",
+    "eps_share": rf"eps|(?:net )?{_PROFIT} per(?= (?:\w+ ){{0,2}}share)",
     "costofsales": "costs? of (?:goods sold|products sold|sales|revenues?)|cogs",
     "salesandmarketing": "(?:sales|selling) and marketing|marketing and (?:sales|selling)",
     "sga": "sg and a|selling,? (?:general,? |informational )?and administrative",
@@ -148,6 +147,8 @@ _MEASURES = {
     "netincome": f"net {_PROFIT}",
     "income": _PROFIT,
     "operatingcash": r"operating cash flows?|cash (?:\w+ ){0,5}?(?:operations|operating activities)",
+    "investingcash": r"investing cash flows?|cash (?:\w+ ){0,5}?investing(?: activities)?",
+    "financingcash": r"financing cash flows?|cash (?:\w+ ){0,5}?financing(?: activities)?",
     "capex": f"capital (?:expenditures?|spending)|capex|(?:purchases?|additions|payments) \\w+ {_PLANT}",
     "plant": _PLANT,
     "dividend": "(?:common stock )?(?:cash )?dividends?",
@@ -168,7 +169,7 @@ _LIGHT = """
     weeks end ended ending expense cost charge spend spent pay paid payments owe owed hold held carry report
     reported record recorded book generate generated make made bring brought get got come came earn incur
     incurred recognize stand worth money attributable common shareholders stockholders sheet dollars millions
-    thousands billions according during suppliers
+    thousands billions according during suppliers work declared
 """
 
 LANGUAGE = Language(

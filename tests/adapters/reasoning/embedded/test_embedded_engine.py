@@ -155,3 +155,23 @@ def test_a_report_quotes_the_list_under_a_heading_that_names_its_topic():
     )
     quotes = [one.quote for one in research("The expenses policy", docs=docs).evidence]
     assert quotes == ["Meals: up to £35 per day", "Mileage: 45p per mile"]
+
+
+HANDBOOK = (
+    "# Orin handbook\n\n## Time off\n\nStaff get 27 days of annual leave each year.\n\n"
+    "## Results\n\nIn 2025, revenue was £48 million.\n\n"
+    "## Remote access\n\nTo connect to the VPN, run:\n\n```\nif ready; then\n    vpn up\nfi\n```"
+)
+
+
+async def test_a_neighbouring_question_gets_leads_and_a_how_gets_its_code():
+    docs = folder(HANDBOOK)
+    async with SearchAgent() as agent:
+        for question in ("How many days of sick leave do staff get?", "What was the revenue in 2024?"):
+            result = await agent.ask(question, docs=docs)
+            assert (result.status, result.reason) == ("abstained", "insufficient_evidence") and result.leads
+        assert (await agent.ask("What was the revenue in 2025?", docs=docs)).short_answer == "£48 million"
+        how = await agent.ask("How do I connect to the VPN?", docs=docs)
+        assert how.text.startswith("### Remote access") and "> if ready; then\n>     vpn up\n> fi" in how.text
+        more = await agent.ask("How much higher was the revenue in 2025 than in 2024?", docs=docs)
+        assert more.reason == "unsupported_question" and "calculate" in more.detail
