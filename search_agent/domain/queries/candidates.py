@@ -61,7 +61,7 @@ def tables_for(
 
     def is_leading(table: PageTable) -> bool:
         own = (one for one in leading if one.page.key == table.page.key)
-        return any(table.header_span[0] <= one.start < table.end for one in own)
+        return any(table.header_span[0] < one.end and one.start < table.end for one in own)
 
     def is_wanted(table: PageTable, in_data: bool) -> bool:
         if not in_data:

@@ -50,6 +50,7 @@ SALES, RUNNERS = table(ORDERS), table(RACE, "race.csv")
         (RUNNERS, "Who is in last place?", "Eva Novak"),
         (RUNNERS, "Besides Bo Chen, which runner scored 35 points?", "Иван Петров"),
         (RUNNERS, "Who is at the top of the list?", "Ana Lima"),
+        (RUNNERS, "Who scored more points than anyone else?", "Ana Lima"),
         (RUNNERS, "Who came after Bo Chen?", "Eva Novak"),
         (RUNNERS, "Who is taller, Ana Lima or Eva Novak?", "Eva Novak"),
         (RUNNERS, "Which runners scored 35 points?", "Иван Петров; Bo Chen"),

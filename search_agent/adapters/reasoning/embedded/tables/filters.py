@@ -152,7 +152,7 @@ class Filters:
             sql = f"{name_of(column)} LIKE {_literal(f'%{part}%')}"
         wanted = {cell.lower() for cell in cells}
         rows = _rows(column, lambda cell: cell.lower() in wanted)
-        if words.take_before(span, "not|other than|except|excluding|besides"):
+        if words.take_before(span, "not|other than|except|excluding|besides|(?:aside|apart) from"):
             sql = f"{name_of(column)} IS NOT {listed}" if len(cells) == 1 else f"({sql}) IS NOT TRUE"
             return Filter(column, sql, frozenset(range(len(column.cells))) - rows, span)
         return Filter(column, sql, rows, span, len(values), all(one.is_whole for one in values))

@@ -56,6 +56,7 @@ class _Query:
         _require(self._words.plain and self._words.plain[0] not in _POLAR)
         adds = read.count or read.mean or read.sums or read.how_much
         is_lookup = not (adds or read.end or read.extreme)
+        _require(read.extreme or not read.than_any)
         named = [one for one in read.filters if one.choices and one.column in self._roles.keys]
         # "The last Zelda" is not the one row called so. And not every ferry has "ferry" in its name.
         _require(not (named and (read.end or read.extreme) and len(read.rows) == 1))
@@ -225,7 +226,7 @@ class _Query:
         said, function = self._words.plain[read.extreme.start], "MAX" if read.wants_largest else "MIN"
         is_comparative = re.search(r"\b(?:more|less)\b|er\b(?<!number)", self._words.said(read.extreme))
         _require(not (read.count or read.how_much))
-        _require(not is_comparative or any(one.choices == 2 for one in read.filters))
+        _require(not is_comparative or read.than_any or any(one.choices == 2 for one in read.filters))
         if ranks := read.naming(roles.ranks):
             # A low rank has a high number, or so some say.
             _require(said in ("top", "highest", "higher"))

@@ -45,7 +45,10 @@ _HAPPENS = (
     "play(?:ed)?|released|aired|published|produced|occur(?:red)?|happen(?:ed)?|work(?:s|ing)?|lives?"
     "|appear(?:s|ed)?|comes?|came|took|taken|used?|competed?|participated?|against"
 )
-_NO_NOUN = r"not?|nor|or|every|per|than|if|but|when|where|why|how|about|with\w+|\w+(?:ed|ly|est)|\w*\d\w*"
+_NO_NOUN = (
+    r"not?|nor|or|every|per|than|if|but|when|where|why|how|about|with\w+|\w+(?:ed|ly|est)|\w*\d\w*"
+    "|(?:ex|in)cluding|except|besides|unless|minus|plus|net|gross|since|until|outside|non|never"
+)
 _POINTING = ("the", "this", "these", "his", "her", "their")
 _MOST_NOUNS = 2
 
@@ -91,6 +94,7 @@ class Reading:
         self.end = words.take_first(f"{LATEST}|earliest|earlier|first|top(?= of the (?:list|table|chart))")
         if not self.extreme and (span := words.take_first(f"(?:{_MOST}|{_LEAST})(?: (?:number|amount) of)?")):
             self.extreme, self.wants_largest = span, bool(re.fullmatch(_MOST, words.plain[span.start]))
+        self.than_any = words.take_first("than (?:any|all)(?: the)? others?|than anyone(?: else)?")
         self.mean = words.take_first(f"(?:{_MEAN})(?: number of)?")
         self.count = words.take_first(_COUNT)
         self.how_much = words.take_first(
@@ -199,9 +203,15 @@ class Reading:
         words, left = self.words, self.words.left
         if self.named or self.distinct or len(left) > _MOST_NOUNS:
             raise NotUnderstood
+        if len(left) == _MOST_NOUNS and left[0].end == left[1].start:
+            left = [Span(left[0].start, left[1].end)]
         for span in left:
             follows_a_name = span.start and not words.is_free(Span(span.start - 1, span.start))
             is_noun = self.is_asked_for(span) or words.before(span) in _POINTING or follows_a_name
-            if not is_noun or re.fullmatch(_NO_NOUN, words.said(span)) or spans_rows(words.said(span)):
+            if (
+                not is_noun
+                or any(re.fullmatch(_NO_NOUN, word) for word in words.said(span).split())
+                or spans_rows(words.said(span))
+            ):
                 raise NotUnderstood
         return left

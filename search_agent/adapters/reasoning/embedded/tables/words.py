@@ -12,7 +12,7 @@ _IDLE_WORDS = """
     that this these those which who whose what s we our us i my me you your they their he his she her please
     tell show give list find name calculate compute according table chart file sheet spreadsheet csv data
     column listed shown recorded all across during and get got made make placed place located held
-    based only will
+    based only will here anyone
     """
 IDLE = frozenset(_IDLE_WORDS.split())
 
