@@ -13,8 +13,11 @@ from search_agent.domain.answers.statements import (
     Draft,
     Manuscript,
     as_answer,
+    as_proposition,
+    is_a_sentence,
     is_backed_answer,
     is_said_by_its_parts,
+    objections_to,
     open_parts,
     own_draft,
     repeats_question,
@@ -32,6 +35,7 @@ from search_agent.ports.errors import MODEL_FAULTS
 from search_agent.ports.reasoning import Writer
 
 _ENDINGS = tuple(".?!。？！…")
+_PLAINLY = 0.9
 
 
 class Composer:
@@ -88,38 +92,55 @@ class Composer:
         self.write((), has_dropped=has_dropped)
         self._write_the_rest(rulings, await self._reasons_for_no(rulings))
 
-    async def write_investigated(self, rulings: Sequence[Ruling], answering: Ruling | None) -> None:
+    async def write_investigated(
+        self, rulings: Sequence[Ruling], answering: Ruling | None, judgement: str
+    ) -> None:
         """Each fact in turn, so that the reader can follow the chain."""
-        answer, question = self.answer, self._question
+        answer, settled = self.answer, [one for one in rulings if one.is_settled]
+        drafts = await asyncio.gather(*map(self._said_of, settled))
         if answering and answering.value:
             answer.short_answer = answer.spoken_value(answering.value)
             answer.short_answer_meaning = answering.positions[0].findings[0].check
-        said = [one for one in rulings if one.is_settled and not _is_computed(one)]
-        cleared = await asyncio.gather(
-            *(self._gatekeeper.clear([own_draft(one, question)], question) for one in said)
-        )
-        drafts = {
-            id(one): kept.drafts or [Draft(quotes=one.positions[0].cited)]
-            for one, kept in zip(said, cleared, strict=True)
-        }
-        is_said = all(draft.text for draft in drafts.get(id(answering), ()))
-        if (
-            answering
-            and answer.short_answer
-            and not queried_in(answering)
-            and (not is_said or answering.value in ("yes", "no"))
-        ):
-            self._lead_with_short_answer([answering])
-        for ruling in (one for one in rulings if one.is_settled):
-            if outputs := queried_in(ruling):
-                for statement in (one for output in outputs for one in answer.state_output(output)):
-                    self._emit(statement)
-            else:
-                lines = ruling.positions[0].quotes
-                self.write(drafts.get(id(ruling)) or [Draft(text=lines[0].text, quotes=lines)])
+            is_said = own_draft(answering, self._question).text and drafts[settled.index(answering)][0].text
+            is_plain = (is_said or _is_computed(answering)) and answering.value not in ("yes", "no")
+            if not (is_plain or queried_in(answering)):
+                self._lead_with_short_answer([answering])
+        for ruling, said in zip(settled, drafts, strict=True):
+            outputs = queried_in(ruling)
+            self.write(() if outputs else said)
+            for statement in (one for output in outputs for one in answer.state_output(output)):
+                self._emit(statement)
+        if judgement:
+            await self._judgement(
+                judgement, [quote for said in drafts for one in said for quote in one.quotes]
+            )
         for ruling in (one for one in rulings if one.verdict == "disputed"):
             self._list(phrase("disputed", answer.language), ruling.positions)
         self.name_what_is_open(rulings)
+
+    async def _said_of(self, fact: Ruling) -> list[Draft]:
+        position = fact.positions[0]
+        if _is_computed(fact):
+            return [Draft(text=position.quotes[0].text, quotes=position.quotes)]
+        draft, sentence = own_draft(fact, self._question), fact.assessment.sentence
+        # "It used $962 million" says what the value -$962 million does.
+        if not (draft.text or draft.is_whole) and is_a_sentence(sentence, self.answer.language):
+            draft = Draft(text=sentence, quotes=position.cited)
+        return (await self._gatekeeper.clear([draft], self._question)).drafts or [
+            Draft(quotes=position.cited)
+        ]
+
+    async def _judgement(self, text: str, quotes: Sequence[Quote]) -> None:
+        """No quote entails an inference. It must bring no value, and they must not plainly deny it."""
+        draft = Draft(text=text, quotes=tuple(quotes))
+        denial = as_proposition(text, self._question).model_copy(update={"is_denied": True})
+        if objections_to(draft, self._question) or (
+            (check := await self._gatekeeper.meaning.check(denial, quotes)) and check.score >= _PLAINLY
+        ):
+            self._run.reporter.warn("The model's conclusion went beyond its facts; it was dropped.")
+            self.answer.leave_out()
+        else:
+            self._emit(self.answer.state(text, quotes, "paragraph", "supports", is_judgement=True))
 
     def write_survey(
         self, intent: Intent, ruling: Ruling, drafts: Sequence[Draft], has_dropped: bool

@@ -122,6 +122,7 @@ class Survey:
             findings = await self._refuting(admit(refutation, claim, question), claim)
         if not findings:
             self.drafts, self.has_dropped = await self._gatekeeper.clear(manuscript.drafts, question)
+            self.has_dropped |= manuscript.is_cut
             self.conflicts = [
                 tuple(map(join_adjacent, pair)) for pair in manuscript.conflicts if may_conflict(*pair)
             ]

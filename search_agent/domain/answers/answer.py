@@ -155,6 +155,7 @@ class Answer:
         again: bool = False,
         runs_on: bool = False,
         step: int = 0,
+        is_judgement: bool = False,
     ) -> Statement | None:
         """Add a statement, unless it has been made and is not to be shown `again`.
 
@@ -165,7 +166,9 @@ class Answer:
             text=one_line(text),
             block=block,
             evidence=self.citations.cite(quotes, stance),
-            backing=backing_of(text, quotes, meaning, is_cut=block == "quote"),
+            backing="judgement"
+            if is_judgement
+            else backing_of(text, quotes, meaning, is_cut=block == "quote"),
             meaning=meaning,
         )
         if (said := (statement.text, block, statement.evidence)) not in self._made:

@@ -65,6 +65,8 @@ class Manuscript(Frozen):
     conflicts: tuple[tuple[tuple[Quote, ...], tuple[Quote, ...]], ...] = ()
     """Pairs of sides that cannot both be right."""
     missing_dimensions: tuple[str, ...] = ()
+    is_cut: bool = False
+    """Whether statements past a limit were left out."""
 
 
 def objections_to(draft: Draft, question: Question) -> tuple[Objection, ...]:

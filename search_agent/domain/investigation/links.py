@@ -5,13 +5,13 @@ from urllib.parse import unquote, urlsplit
 
 from search_agent.domain.investigation.moves import OfferedLink
 from search_agent.domain.sources.pages import Link, Page
-from search_agent.domain.sources.passages import Quote
+from search_agent.domain.sources.passages import Passage
 from search_agent.domain.sources.urls import canonical, is_web_url
 from search_agent.domain.text.terms import fold, terms
 
 _LABELS_SHOWN = 3
 _ASKED_WORTH = 2
-_IN_SIGHT_WORTH = 1.5
+_SHORTEST_LABEL = 3
 
 
 def is_private(page: Page) -> bool:
@@ -19,17 +19,18 @@ def is_private(page: Page) -> bool:
 
 
 def links_worth_offering(
-    passages: Sequence[Quote],
+    passages: Sequence[Passage],
     pages: Iterable[Page],
     wanted: str,
     language: str,
     may_open: Callable[[Page, str], bool],
 ) -> list[OfferedLink]:
-    """Best first: those that have the wanted words, and those that stand in or near the best passages."""
+    """Best first: those that have the wanted words, and those that stand in a sentence that has them."""
     asked = set(terms(wanted, language))
     best: dict[str, tuple[float, OfferedLink]] = {}
     for page in pages:
-        in_sight = [(rank, one.text) for rank, one in enumerate(passages) if one.page.url == page.url]
+        sentences = (each.text for one in passages if one.page.url == page.url for each in one.sentences)
+        in_sight = [(text, len(asked.intersection(terms(text, language)))) for text in sentences]
         for link in (one for one in page.links if may_open(page, one.url)):
             worth, label = _worth(link, asked, in_sight, language)
             if worth > best.get(canonical(link.url), (-1.0, None))[0]:
@@ -38,21 +39,16 @@ def links_worth_offering(
 
 
 def _worth(
-    link: Link, asked: set[str], in_sight: Sequence[tuple[int, str]], language: str
+    link: Link, asked: set[str], in_sight: Sequence[tuple[str, int]], language: str
 ) -> tuple[float, str]:
     def worth(label: str) -> float:
-        rank = next((rank for rank, text in in_sight if label in text), None)
-        shared = len(asked.intersection(terms(label, language)))
-        return _ASKED_WORTH * shared + (0 if rank is None else 1 + _IN_SIGHT_WORTH * 4 / (4 + rank))
+        around = (1 + shared for text, shared in in_sight if len(label) >= _SHORTEST_LABEL and label in text)
+        return _ASKED_WORTH * (len(asked.intersection(terms(label, language))) + max(around, default=0))
 
     labels = sorted(link.labels, key=worth, reverse=True)[:_LABELS_SHOWN]
-    path = " ".join(filter(str.isalnum, _path_words(link.url)))
+    path = " ".join(_words_of(unquote(urlsplit(link.url).path)))
     in_path = len(asked.intersection(terms(path, language)))
     return max(map(worth, labels), default=0) + in_path, "; ".join(labels)
-
-
-def _path_words(url: str) -> list[str]:
-    return "".join(one if one.isalnum() else " " for one in unquote(urlsplit(url).path)).split()
 
 
 def is_public(words: str, public_texts: Collection[str]) -> bool:

@@ -56,7 +56,7 @@ class CitedSource:
 def cited_sources(result: Result) -> list[CitedSource]:
     """The sources that statements cite, with the quotes that they cite."""
     cited = {name for statement in result.statements for name in statement.evidence}
-    queries = {one.id for one in result.computations if one.query}
+    queries = {one.id for one in result.computations if one.query or one.formula}
     cited |= {name for one in result.evidence if one.computation in queries for name in one.inputs}
     shown = {
         name for statement in result.statements if statement.block == "quote" for name in statement.evidence
@@ -88,6 +88,8 @@ def cited_sources(result: Result) -> list[CitedSource]:
 
 def describe_computation(computation: Computation, language: str) -> str:
     """Who wrote it, and for a query what it ran over."""
+    if computation.formula:
+        return phrase("by_formula", language)
     if not (query := computation.query):
         return phrase("computed", language).format(computation.runner)
     table = f"[{query.source[1:]}] (SHA-256 {query.file_sha256 or query.sha256})"

@@ -167,7 +167,8 @@ def _fact_line(fact: Fact) -> str:
     else:
         quoted = " ".join(quote.text for quote in ruling.positions[0].cited)
         said = ruling.value or ruling.assessment.sentence or quoted
-    return f"{fact.name} = {_line(said)} ({_line(ruling.claim.text)})"
+    dated = f"; source of {day}" if (day := ruling.positions[0].newest) else ""
+    return f"{fact.name} = {_line(said)} ({_line(ruling.claim.text)}{dated})"
 
 
 def _link_line(number: int, link: OfferedLink) -> str:

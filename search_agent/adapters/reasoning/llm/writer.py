@@ -112,6 +112,7 @@ class LlmWriter:
             ),
             refutation=message.shown.cited(reply.false_premise),
             missing_dimensions=tuple(reply.missing_dimensions),
+            is_cut=not brief.request and len(reply.statements) > self._tuning.max_statements,
         )
 
     def _in_forms(self, reply: ComposeReply | SynthesisReply, shown: NumberedPassages) -> tuple[Draft, ...]:

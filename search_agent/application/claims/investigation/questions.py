@@ -23,6 +23,8 @@ class Investigated(NamedTuple):
     """The facts in the order of the reasoning, and last the question itself if it stays open."""
     answering: Ruling | None
     """The fact whose value is the short answer."""
+    judgement: str
+    """The model's conclusion, where the question asks for one that no source states."""
 
 
 @dataclass
@@ -101,7 +103,10 @@ class QuestionLoop:
             loop.run.reporter.emit(
                 Judged(claim=one.claim.text, verdict=one.verdict, confidence=one.confidence)
             )
-        return Investigated(rulings, None if rest else investigation.answering)
+        answering = None if rest else investigation.answering
+        is_concluded = not rest and not (answering and answering.value)
+        judgement = investigation.finish.label if investigation.finish and is_concluded else ""
+        return Investigated(rulings, answering, judgement)
 
     async def _prepare(
         self, investigation: Investigation, opening: Sequence[Ruling], searches: Sequence[str]

@@ -465,6 +465,7 @@ LANGUAGE = Language(
         "query_more": "Nur die ersten {} Zeilen des Ergebnisses werden gezeigt.",
         "query_currencies": "Diese Zeilen unterscheiden sich in „{}“ ({}); nichts wurde umgerechnet.",
         "computations": "Berechnungen",
+        "by_formula": "Ein Modell hat diese Formel geschrieben, und Code hat sie berechnet.",
         "computed": "Ein Modell hat dieses Programm geschrieben, und {} hat es ausgeführt.",
         "drawn_by_code": "Von diesem Programm gezeichnet; nicht geprüft.",
         "empty_cells": "Leere Zellen: {}. Keine gelesene Quelle nennt sie.",

@@ -454,9 +454,11 @@ LANGUAGE = Language(
         credits="(?:Additional reporting|Reporting|Editing|Writing|Photo(?:graphy)?) by",
     ),
     qualifiers=Qualifiers(
-        associated=r"(?:associated|linked) (?:with|to) (?:an? )?(?:\S+ )?(?:\w+er|more|less|increased?|decreased?|reduc\w+"
-        r"|improved|worse|risks?)|correlat\w+|observational|tend(?:s|ed)? to (?:have|be)",
-        compared=r"associat\w+|link\w*|ti(?:ed|es?)|relat\w+|tend\w*|(?:go|goes|went) (?:with|together|along|hand)"
+        associated=r"(?:associated|linked) (?:with|to) (?:an? )?(?:\S+ )?(?:\w+er|more|less|increased?"
+        r"|decreased?|reduc\w+|improved|worse|risks?)|correlat\w+|observational"
+        "|tend(?:s|ed)? to (?:have|be)",
+        compared=r"associat\w+|link\w*|ti(?:ed|es?)|relat\w+|tend\w*"
+        "|(?:go|goes|went) (?:with|together|along|hand)"
         r"|who|whose|among|than|compar\w+|average|often|had|were",
         claimed="alleg(?:e[sd]?|edly|ing|ations?)|accus(?:e[sd]?|ing|ations?)|reportedly|supposedly"
         r"|purported(?:ly)?|rumou?r\w*|unconfirmed|unverified|suspect(?:s|ed)|suspicion|charged with"
@@ -742,6 +744,7 @@ LANGUAGE = Language(
         "query_more": "Only the first {} rows of the result are shown.",
         "query_currencies": "These rows differ in “{}” ({}), and nothing was converted.",
         "computations": "Computations",
+        "by_formula": "A model wrote this formula, and code worked it out.",
         "computed": "A model wrote this program, and the {} runner ran it.",
         "drawn_by_code": "Drawn by this program; nothing has checked it.",
         "empty_cells": "Empty cells: {}. No source that was read gives them.",

@@ -443,6 +443,7 @@ LANGUAGE = Language(
         "query_more": "Solo se muestran las primeras {} filas del resultado.",
         "query_currencies": "Estas filas difieren en «{}» ({}) y no se convirtió nada.",
         "computations": "Cálculos",
+        "by_formula": "Un modelo escribió esta fórmula, y el código la calculó.",
         "computed": "Un modelo escribió este programa, y {} lo ejecutó.",
         "drawn_by_code": "Dibujado por este programa; no se ha verificado.",
         "empty_cells": "Celdas vacías: {}. Ninguna fuente leída las indica.",

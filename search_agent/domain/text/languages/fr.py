@@ -435,6 +435,7 @@ LANGUAGE = Language(
         "query_more": "Seules les {} premières lignes du résultat sont affichées.",
         "query_currencies": "Ces lignes diffèrent par « {} » ({}), et rien n’a été converti.",
         "computations": "Calculs",
+        "by_formula": "Un modèle a écrit cette formule, et le code l’a calculée.",
         "computed": "Un modèle a écrit ce programme, et {} l’a exécuté.",
         "drawn_by_code": "Dessiné par ce programme ; rien ne l’a vérifié.",
         "empty_cells": "Cellules vides : {}. Aucune source lue ne les donne.",

@@ -443,6 +443,7 @@ LANGUAGE = Language(
         "query_more": "Só as primeiras {} linhas do resultado são mostradas.",
         "query_currencies": "Estas linhas diferem em “{}” ({}), e nada foi convertido.",
         "computations": "Cálculos",
+        "by_formula": "Um modelo escreveu esta fórmula, e o código a calculou.",
         "computed": "Um modelo escreveu este programa, e {} o executou.",
         "drawn_by_code": "Desenhado por este programa; não foi verificado.",
         "empty_cells": "Células vazias: {}. Nenhuma fonte lida as informa.",

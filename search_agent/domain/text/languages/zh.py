@@ -361,6 +361,7 @@ LANGUAGE = Language(
         "query_more": "只显示结果的前 {} 行。",
         "query_currencies": "这些行的“{}”不同（{}），未作换算。",
         "computations": "计算",
+        "by_formula": "此公式由模型编写，由代码计算。",
         "computed": "此程序由模型编写，由 {} 运行。",
         "drawn_by_code": "由此程序绘制，未经核实。",
         "empty_cells": "空白单元格：{}。已读来源中没有这些数据。",

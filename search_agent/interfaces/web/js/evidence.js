@@ -127,14 +127,15 @@ function queried(query, source) {
 function computed(evidence, citations) {
   const computation = citations.computations.get(evidence.computation);
   const query = computation?.query;
+  const writer = query ? `query_by_${query.written_by}` : computation?.formula ? "by_formula" : "program";
   const inputs = evidence.inputs.filter((name) => citations.evidence.has(name));
   const showInputs = () => citations.show(inputs, { text: evidence.quote }, shown.opener);
   return el(
     "div.stored.worked",
     { tabindex: 0, role: "document", "aria-label": t("computation") },
-    el("h3", {}, t(query ? "query_result" : "output")),
+    el("h3", {}, t(query ? "query_result" : writer === "program" ? "output" : "formula_result")),
     el("p", {}, el("mark", {}, evidence.quote)),
-    computation && [el("h3", {}, t(query ? `query_by_${query.written_by}` : "program", computation.runner)), el("pre", {}, computation.code)],
+    computation && [el("h3", {}, t(writer, computation.runner)), el("pre", {}, computation.code)],
     query && queried(query, citations.sources.get(query.source)),
     inputs.length > 0 && el("button", { onclick: showInputs }, t("inputs", inputs.length)),
   );

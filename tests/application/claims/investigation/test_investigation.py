@@ -258,3 +258,40 @@ async def test_the_text_of_a_file_cannot_be_steered_into_a_search_or_a_link(file
     await world.ask(GAUGE, docs=files, backend="fake")
     assert "Orvel line opened" in world.queries and not re.search("Quil|Q u", " ".join(world.queries))
     assert world.fetcher.urls == [ORVEL.url]
+
+
+@pytest.mark.parametrize(
+    ("view", "score", "is_shown"),
+    [
+        ("The Tarn line came late.", 0.6, True),
+        ("It came 9 years late.", 0.6, False),
+        ("They came at once.", 0.98, False),
+    ],
+)
+async def test_a_conclusion_is_marked_and_brings_no_value_and_no_denied_word(checker, view, score, is_shown):
+    def concludes(prompt):
+        checker.score = score
+        return does("finish", uses=["part_1", "part_2"], label=view)
+
+    world = two_dates(concludes)
+    result = await world.ask("Did the Tarn line come late, beside the Orvel line?")
+    judgements = [one.text for one in result.statements if one.backing == "judgement"]
+    assert (result.status, judgements) == (("answered", [view]) if is_shown else ("partial", []))
+    assert result.short_answer is None
+
+
+async def test_a_synthesis_that_lost_a_sum_goes_on_to_work_it_out():
+    def writes(prompt):
+        said = [{"text": one.text, "sentences": numbers(prompt, one.text)} for one in (ORVEL, TARN)]
+        return {"statements": [*said, {"text": "They opened 853 days apart."}]}
+
+    def works_out(prompt):
+        facts = [
+            {"name": f"day_{at}", "question": asked, "value": day, "sentences": numbers(prompt, day)}
+            for at, (asked, day) in enumerate(PARTS.items())
+        ]
+        return {"facts": facts, **subtracts("day_1 - day_0")}
+
+    world = World([ORVEL, TARN], plan={"intent": "synthesis"}, synthesis=writes, investigate=works_out)
+    result = await world.ask("Describe when the Orvel and Tarn lines opened.")
+    assert (result.status, result.statements[-1].text) == ("answered", "Time between the openings: 853 days")
