@@ -169,7 +169,8 @@ _LIGHT = """
     weeks end ended ending expense cost charge spend spent pay paid payments owe owed hold held carry report
     reported record recorded book generate generated make made bring brought get got come came earn incur
     incurred recognize stand worth money attributable common shareholders stockholders sheet dollars millions
-    thousands billions according during suppliers work declared
+    thousands billions according during suppliers work declared usd approximately roughly exactly shown listed
+    stated filing
 """
 
 LANGUAGE = Language(

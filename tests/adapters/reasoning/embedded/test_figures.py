@@ -38,6 +38,7 @@ We employ 910 people, 640 in the U.S. and 270 internationally.
 | | 2025 | 2024 |
 |---|---|---|
 | Net sales | $8,400 | $7,700 |
+| Total revenues | 8,600 | 7,800 |
 | Research and development | 610 | 540 |
 | Net earnings | 950 | (120) |
 | Diluted earnings per share | $1.90 | $(0.24) |
@@ -94,8 +95,8 @@ def asking(question):
 @pytest.mark.parametrize(
     ("question", "figure"),
     [
-        ("What was Orin's revenue in 2024?", "$7,700 thousand"),
-        ("What are the sales?", "$8,400 thousand"),
+        ("What was Orin's revenue in 2024?", "$7,800 thousand"),
+        ("What are the sales, according to the 10-K?", "$8,400 thousand"),
         ("What were the Yarn segment's sales in FY25?", "$3,100 thousand"),
         ("How much did Orin Mills spend on R&D in 2025?", "$610 thousand"),
         ("What was the net income in 2024?", "-$120 thousand"),

@@ -52,6 +52,7 @@ _FOR_AN_UNASKED_PERCENTAGE = 0.3
 _FOR_THE_LARGEST = 2
 # The vote for the figure being in no table.
 _DOUBT = 0.25
+_SERIOUS = 0.5
 _MOST_TRUST = 0.95
 
 
@@ -80,7 +81,9 @@ def has_periods(row: Passage) -> bool:
 
 
 def _on_page(page: Page, asked: Asked) -> Finding | None:
-    cells = [cell for table in page.tables for cell in _in_table(page, table, asked)]
+    cells = [cell for table in page.tables for cell in _meant(list(_in_table(page, table, asked)), asked)]
+    if may_be_a_share(asked.text) and any(one.figure.unit == "%" and one.vote >= _SERIOUS for one in cells):
+        cells = [one for one in cells if one.figure.unit == "%"]
     if not (cells := sorted(cells, key=lambda cell: -cell.vote)):
         return None
     # A question that names no year means the last.
@@ -98,6 +101,17 @@ def _on_page(page: Page, asked: Asked) -> Finding | None:
     # One table may lack the sign of the currency, or the note on its scale.
     cell = max(alike[best], key=lambda cell: (bool(cell.figure.unit), cell.figure.precision))
     return Finding(quotes=(cell.row,), value=_wording(cell, asked.text), score=round(score, 3))
+
+
+def _meant(cells: list[_Cell], asked: Asked) -> list[_Cell]:
+    """If one table has both "Net sales" and "Total revenues", the question's own word tells which."""
+    wording = set(terms(asked.text, "en")) - asked.label.light
+
+    def is_in_its_words(cell: _Cell) -> bool:
+        return not wording.isdisjoint(terms(cells_of(cell.row.text)[0][1], "en"))
+
+    has_its_words = any(cell.vote >= _SERIOUS and is_in_its_words(cell) for cell in cells)
+    return list(filter(is_in_its_words, cells)) if has_its_words else cells
 
 
 def _in_table(page: Page, table: Table, asked: Asked) -> Iterator[_Cell]:

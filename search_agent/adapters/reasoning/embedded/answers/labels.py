@@ -22,6 +22,7 @@ _BRACKETED = re.compile(r"/?\([^()]*\)/?")
 _ASIDE = re.compile(rf"(?<=\w)[,\s–—-]+(?:{ACCOUNTS.aside})\b.*")
 _NO_WORD = re.compile(
     r"\[\w{1,2}\]|[⁰¹²³⁴-⁹⁽⁾*†]+|\b(?:fy ?)?(?:19|20)\d\d\b|\bfy ?\d\d\b|\b5[23](?= weeks)|'s\b"
+    r"|\b(?:form )?10-?[kq]\b"
 )
 
 
