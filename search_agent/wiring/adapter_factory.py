@@ -26,7 +26,7 @@ from search_agent.config.settings import (
 from search_agent.ports.cache import Cache
 from search_agent.ports.clock import Clock
 from search_agent.ports.errors import InvalidInput
-from search_agent.ports.ranking import Ranker
+from search_agent.ports.ranking import MeaningRanker, Ranker
 from search_agent.ports.sources import SearchBackend
 from search_agent.wiring.cluster import Cluster
 from search_agent.wiring.hookspecs import AdapterContext
@@ -113,7 +113,7 @@ class AdapterFactory:
         ranker: Ranker = self.with_fingerprint("ranker", self._settings.passage_ranker)[0]
         return ranker
 
-    def dense_ranker(self) -> Ranker | None:
+    def dense_ranker(self) -> MeaningRanker | None:
         return DenseRanker(self.embeddings, self._settings.limits) if self.embeddings else None
 
     def storage(self) -> RunStorage:

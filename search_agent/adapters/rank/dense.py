@@ -19,6 +19,9 @@ class DenseRanker:
     async def prepare(self, emit: EventSink) -> None:
         await run_detached(lambda: self._embeddings.model(emit))
 
+    def knows_any(self, texts: Sequence[str]) -> bool:
+        return any(map(self._embeddings.held, texts))
+
     async def score(self, query: str, texts: Sequence[str], language: str) -> Sequence[float]:
         return await run_detached(lambda: self._scores(query, texts)) if texts else []
 

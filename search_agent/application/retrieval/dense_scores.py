@@ -6,24 +6,27 @@ from collections.abc import Sequence
 
 from search_agent.application.runtime.run import Run
 from search_agent.ports.errors import ModelUnavailable
-from search_agent.ports.ranking import Ranker
-from search_agent.ports.sources import Preparable
+from search_agent.ports.ranking import MeaningRanker
 
 
 class DenseScores:
     """They depend on how much has been embedded, so the journal keeps them for a run that is resumed."""
 
-    def __init__(self, ranker: Ranker, run: Run) -> None:
+    def __init__(self, ranker: MeaningRanker, run: Run) -> None:
         self._ranker = ranker
         self._run = run
         self._known: dict[str, str] = {}
 
-    async def of(self, query: str, texts: Sequence[str], language: str) -> list[float] | None:
-        digest = hashlib.sha256(json.dumps([query, *texts]).encode()).hexdigest()
+    async def of(
+        self, query: str, texts: Sequence[str], language: str, *, is_needed: bool
+    ) -> list[float] | None:
+        """Unless they are needed, there are none for texts that would all have to be embedded first."""
+        digest = hashlib.sha256(json.dumps([query, is_needed, *texts]).encode()).hexdigest()
         request = {"dense_scores": digest}
         noted = self._known.get(digest) or await self._run.calls.recall(request, 0)
         if not noted:
-            noted = json.dumps(await self._above_zero(query, texts, language))
+            is_worth_it = is_needed or self._ranker.knows_any(texts)
+            noted = json.dumps(await self._above_zero(query, texts, language) if is_worth_it else None)
             await self._run.calls.remember(request, noted, 0)
         self._known[digest] = noted
         scores = json.loads(noted)
@@ -31,8 +34,7 @@ class DenseScores:
 
     async def _above_zero(self, query: str, texts: Sequence[str], language: str) -> dict[int, float] | None:
         try:
-            if isinstance(self._ranker, Preparable):
-                await self._ranker.prepare(self._run.reporter.emit)
+            await self._ranker.prepare(self._run.reporter.emit)
             scores = await self._ranker.score(query, texts, language)
         except ModelUnavailable as error:
             self._run.reporter.warn(str(error))

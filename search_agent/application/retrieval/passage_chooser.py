@@ -75,7 +75,9 @@ class PassageChooser:
         has_long_page = any(is_long(page, tuning) for page in pages.values())
         by_meaning = None
         if (has_long_page or not all(map(is_web_url, pages))) and not is_literal(found, tuning):
-            by_meaning = await self._dense.of(wordings[0], texts, language) if self._dense else None
+            if self._dense:
+                is_needed = all(match.coverage < tuning.covering_share for match in found)
+                by_meaning = await self._dense.of(wordings[0], texts, language, is_needed=is_needed)
             scores = fuse_scores(scores, by_meaning) if by_meaning else scores
             scores = await self._with_tables(query, passages, scores) if has_long_page else scores
             found = await asyncio.to_thread(lexical_matches, passages, scores, wordings, kept)

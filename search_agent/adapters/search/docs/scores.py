@@ -39,7 +39,7 @@ def find_hits(index: Index, query: SearchQuery, vectors: Vectors | None) -> list
     traits = {file: index.traits(file) for file in by_file}
     scores = {file: _page_score(matches, traits[file]) for file, matches in by_file.items()}
     ranked = [by_file[file][0] for file in _ranked(scores, traits)[: query.limit]]
-    if vectors and not _are_enough(index, ranked, query, vectors.tuning.literal_share):
+    if vectors:
         # Preparing has warned of a model that cannot be had.
         with suppress(ModelUnavailable):
             ranked = _with_meaning(index, ranked, query, vectors)
@@ -49,18 +49,16 @@ def find_hits(index: Index, query: SearchQuery, vectors: Vectors | None) -> list
     return [index.hit(match) for match in best.values()][: query.limit]
 
 
-def _are_enough(index: Index, ranked: list[ChunkMatch], query: SearchQuery, share: float) -> bool:
-    """Whether words alone have found a chunk with nearly all of them, or each of a few files."""
-    wanted = terms(without_sites(query.text), query.language)
-    is_covered = any(coverage(wanted, index.labelled_terms(match)) >= share for match in ranked)
-    return is_covered or index.readable_files() == len(ranked) <= _ALWAYS_READ
-
-
 def _with_meaning(
     index: Index, ranked: list[ChunkMatch], query: SearchQuery, vectors: Vectors
 ) -> list[ChunkMatch]:
+    """Unless words alone have found a chunk with nearly all of them, or each of a few files."""
+    wanted = terms(without_sites(query.text), query.language)
+    covered = max((coverage(wanted, index.labelled_terms(match)) for match in ranked), default=0)
+    if covered >= vectors.tuning.literal_share or index.readable_files() == len(ranked) <= _ALWAYS_READ:
+        return ranked
     rankings = [ranked, vectors.nearest(index, query)]
-    if index.unembedded(vectors.embeddings.name, limit=1):
+    if covered < vectors.tuning.covering_share and index.unembedded(vectors.embeddings.name, limit=1):
         rankings.append(vectors.guessed(index, query))
     chunks = {match.file: match for ranking in reversed(rankings) for match in reversed(ranking)}
     scores = fuse_rankings(dict.fromkeys(match.file for match in ranking) for ranking in rankings)

@@ -89,9 +89,9 @@ class Vectors:
 
     def nearest(self, index: Index, query: SearchQuery) -> list[ChunkMatch]:
         """Of each embedded file that has one, the chunk with the passage that is near enough; best first."""
-        model, found = self.embeddings.model(), []
+        found = []
         for file, starts, vectors in index.vectors(self.embeddings.name):
-            similarities = model.similarities(query.text, vectors)
+            similarities = self.embeddings.model().similarities(query.text, vectors)
             at = int(similarities.argmax())
             if (similarity := float(similarities[at])) >= self.tuning.least_similarity:
                 start = int.from_bytes(starts[at * _START_BYTES : (at + 1) * _START_BYTES])
