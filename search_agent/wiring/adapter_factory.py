@@ -95,7 +95,8 @@ class AdapterFactory:
         from search_agent.adapters.search.docs.vectors import Vectors
 
         max_chars = self._settings.extract_max_chars
-        vectors = Vectors(self.embeddings, self._settings.limits) if self.embeddings else None
+        is_upload = self._settings.is_upload(paths[0])
+        vectors = Vectors(self.embeddings, self._settings.limits, is_upload) if self.embeddings else None
         return DocsBackend(
             paths,
             index_folder=index_folder,

@@ -96,13 +96,23 @@ def test_only_a_changed_file_is_embedded_again(embedded, notes, cli):
 
 def test_a_large_folder_answers_before_it_is_embedded_and_index_finishes_it(embedded, notes, cli):
     cli.set(TUNING_DENSE_INDEX_CHARS="60")
-    for _ in range(2):
-        result, prompt = ask(cli, FERRY)
-        assert among_notes([prompt]) == ["ferry"]
-        assert any(one.startswith("4 of 5 files are not embedded") for one in result["warnings"])
+    result, prompt = ask(cli, FERRY)
+    assert among_notes([prompt]) == ["ferry"]
+    assert "5 of 5 files are not embedded" in str(result["warnings"])
+    cli.set(TUNING_DENSE_INDEX_CHARS="80")
+    for left in (3, 2):
+        assert f"{left} of 5 files are not embedded" in str(
+            ask(cli, "What does the crane lift?")[0]["warnings"]
+        )
     assert cli("index", "--docs", "notes").code == 0
     result, _ = ask(cli, RENT)
     assert (result["short_answer"], "embedded yet" in str(result["warnings"])) == ("900 pounds", False)
+
+
+def test_a_long_spreadsheet_is_not_embedded(embedded, notes, cli):
+    rows = (f"{n},Berth {n} of the old harbour" for n in range(700))
+    Path("berths.csv").write_text("\n".join(["id,name", *rows]))
+    assert (cli("index", "--docs", "berths.csv").code, embedded) == (0, [])
 
 
 def test_a_resumed_run_builds_the_same_prompt_without_the_model(embedded, notes, cli):
@@ -116,7 +126,7 @@ def test_a_resumed_run_builds_the_same_prompt_without_the_model(embedded, notes,
 
 def test_a_long_web_page_is_ranked_by_meaning_and_a_short_one_is_not(embedded, notes, cli):
     cli.publish("/notes", "Notes", "\n".join(text * 8 for text in NOTES.values()))
-    arguments = "ask", RENT, "--url", f"{cli.site.url}/notes", "--json"
+    arguments = "ask", RENT, "--url", f"{cli.site.url}/notes", "--json", "--effort", "quick"
     assert (cli(*arguments).json["status"], embedded) == ("abstained", [])
     cli.set(TUNING_LONG_PAGE_CHARS="1000")
     assert cli(*arguments).json["short_answer"] == "900 pounds"

@@ -16,10 +16,10 @@ from search_agent.adapters.search.docs.index import DAMAGE, Index
 from search_agent.adapters.search.docs.scores import find_hits
 from search_agent.adapters.search.docs.storage import DiskStorage, MemoryStorage, Storage
 from search_agent.adapters.search.docs.update import Update
-from search_agent.adapters.search.docs.vectors import Share, Vectors
+from search_agent.adapters.search.docs.vectors import Vectors
 from search_agent.adapters.system.threads import run_detached
 from search_agent.domain.retrieval.search import Hit, SearchQuery
-from search_agent.domain.runs.events import Event, EventSink, Progressed, Warned
+from search_agent.domain.runs.events import EventSink, Warned
 from search_agent.domain.sources.pages import Page
 from search_agent.ports.clock import Clock
 from search_agent.ports.errors import ModelUnavailable, PageUnreadable, SearchUnavailable
@@ -60,16 +60,17 @@ class DocsBackend:
         self._is_prepared = False
 
     async def prepare(self, emit: EventSink) -> None:
-        has_read_files = await self._refresh(emit)
+        await self._refresh(emit)
         try:
-            await self._embed(emit, "some" if has_read_files else "the last")
+            await self._embed(emit, is_whole=False)
         except (ModelUnavailable, SearchUnavailable) as error:
             emit(Warned(message=str(error)))
 
     async def complete(self, emit: EventSink) -> None:
-        """Like `prepare`, but it embeds every file, however long that takes."""
+        """Like `prepare`, but it reads every picture and embeds every file, however long that takes."""
+        self._picture_seconds = math.inf
         await self._refresh(emit)
-        await self._embed(emit, "all")
+        await self._embed(emit, is_whole=True)
 
     async def search(self, query: SearchQuery) -> Sequence[Hit]:
         return await self._read(lambda index: find_hits(index, query, self._vectors))
@@ -92,26 +93,18 @@ class DocsBackend:
             self._vectors.offer(index, url)
         return index.page(url)
 
-    async def _refresh(self, emit: EventSink) -> bool:
-        """Whether any file had to be read."""
-        units = set()
-
-        def hear(event: Event) -> None:
-            units.add(isinstance(event, Progressed) and event.unit)
-            emit(event)
-
-        await self._update(hear, lambda _: None)
+    async def _refresh(self, emit: EventSink) -> None:
+        await self._update(emit, lambda _: None)
         if self._storage_warning:
             emit(self._storage_warning)
-        return "files" in units
 
-    async def _embed(self, emit: EventSink, share: Share) -> None:
+    async def _embed(self, emit: EventSink, *, is_whole: bool) -> None:
         if not (vectors := self._vectors):
             return
         stop = threading.Event()
         try:
             async with self._embedding:
-                await run_detached(lambda: vectors.fill(self._storage, share, emit, stop))
+                await run_detached(lambda: vectors.fill(self._storage, emit, stop, is_whole=is_whole))
         except (OSError, *DAMAGE) as error:
             raise SearchUnavailable(f"The vectors of --docs cannot be kept in the index: {error}.") from error
         finally:

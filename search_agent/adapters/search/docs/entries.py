@@ -34,6 +34,7 @@ _LARGEST_FILE_MB = 200
 _SHEET_CHARS = 30_000_000
 _CHAPTER_NUMBER = re.compile(r"^(?:\d{1,3}\.)+ ")
 _CHUNK_CHARS = 900
+_EMBEDDED_DATA_CHARS = 20_000
 _BREAKS = ("\n", ". ", "。", " ")
 _LISTING_LINES = 40
 _LISTING_PROSE_SHARE = 0.15
@@ -56,6 +57,12 @@ class IndexEntry(NamedTuple):
     is_listing: bool
     work: str
     """What a source file and the page that was rendered from it have in common."""
+
+    @property
+    def chars_to_embed(self) -> int:
+        """None of a long spreadsheet, whose rows are found by their values and all mean much the same."""
+        is_long_data = len(self.page.text) > _EMBEDDED_DATA_CHARS and is_data(self.page)
+        return 0 if is_long_data else len(self.page.text)
 
 
 class Unreadable(NamedTuple):

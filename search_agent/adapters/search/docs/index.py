@@ -139,7 +139,7 @@ class Index:
             "INSERT INTO files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             [
                 *(os.fsencode(path), stamp, page.is_cut, page.url, page.title, published, page.kind),
-                *(entry.language, entry.is_listing, entry.work, len(page.text)),
+                *(entry.language, entry.is_listing, entry.work, entry.chars_to_embed),
             ],
         ).lastrowid
         assert file is not None

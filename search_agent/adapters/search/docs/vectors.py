@@ -2,10 +2,10 @@
 
 import threading
 import time
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Literal
 
 from search_agent.adapters.rank.embeddings import KEY_BYTES, Embeddings, key_of
 from search_agent.adapters.search.docs.index import ChunkMatch, FileVectors, Index, Unembedded
@@ -16,15 +16,10 @@ from search_agent.domain.sources.passages import cut_passages
 from search_agent.domain.text.terms import keywords, terms
 from search_agent.domain.tuning import Tuning
 
-Share = Literal["all", "some", "the last"]
-"""How many files to embed: all, as many small ones as a question can wait for, or those only if no small
-one is then left. The last keeps the later questions on a large folder quick."""
-
 _TASK = "Embedding documents"
-_UNFINISHED = (
-    "not embedded yet, so a passage in other words than the question's may be missed; "
-    "`search-agent index` with the same --docs does the rest."
-)
+_UNFINISHED = "not embedded yet, so a passage in other words than the question's may be missed"
+_REMEDY = "; `search-agent index` with the same --docs does the rest"
+_MOST_TURNS = 3
 _START_BYTES = 4
 _SECONDS_A_REPORT = 15
 _NEAR_WORDS = 40
@@ -36,26 +31,28 @@ _GUESSED_CHUNKS = 300
 class Vectors:
     embeddings: Embeddings
     tuning: Tuning
+    is_upload: bool = False
 
-    def fill(self, storage: Storage, share: Share, emit: EventSink, stop: threading.Event) -> None:
+    def fill(self, storage: Storage, emit: EventSink, stop: threading.Event, *, is_whole: bool) -> None:
+        """Embed all files, or those that a question can wait for."""
         with storage.transaction() as index:
             lacking, files = index.unembedded(self.embeddings.name), index.readable_files()
-        if due := lacking if share == "all" else self._due(lacking, share):
+        if due := lacking if is_whole else self._due(lacking):
             self._embed(due, storage, emit, stop)
         elif not self.embeddings.is_here:
             # A search has no way to tell of a download.
             self.embeddings.model(emit)
         if left := len(lacking) - len(due):
-            which = (
-                "The file is" if files == 1 else f"{left:,} of {files:,} files {'are' if left > 1 else 'is'}"
-            )
-            emit(Warned(message=f"{which} {_UNFINISHED}"))
+            some = f"{left:,} of {files:,} files {'are' if left > 1 else 'is'}"
+            remedy = "" if self.is_upload else _REMEDY
+            emit(Warned(message=f"{some if files > 1 else 'The file is'} {_UNFINISHED}{remedy}."))
 
-    def _due(self, lacking: Sequence[Unembedded], share: Share) -> Sequence[Unembedded]:
+    def _due(self, lacking: Sequence[Unembedded]) -> Sequence[Unembedded]:
+        """The smallest, if a few questions can finish them. A sliver of a large folder is worth no wait."""
         room = self.tuning.dense_index_chars
         small = [file for file in lacking if file.chars <= room]
-        fitting = sum(total <= room for total in accumulate(file.chars for file in small))
-        return small[:fitting] if share == "some" or fitting == len(small) else []
+        totals = list(accumulate(file.chars for file in small))
+        return small[: bisect_right(totals, room)] if totals and totals[-1] <= _MOST_TURNS * room else []
 
     def _embed(
         self, files: Sequence[Unembedded], storage: Storage, emit: EventSink, stop: threading.Event
