@@ -182,11 +182,12 @@ def _calibrated(ruling: Ruling, assessment: Assessment, tuning: Tuning) -> Rulin
 
 def confidence_features(ruling: Ruling, assessment: Assessment) -> Features:
     claim, leader = ruling.claim, ruling.positions[0]
+    on_it = [finding for finding in assessment.findings if finding.subject == leader.subject]
     checks = [finding.meaning for finding in leader.findings if finding.meaning is not None]
     return {
         "weight": log_odds(ruling.confidence),
         "best_score": log_odds(max(finding.score for finding in leader.findings)),
-        "others": log1p(len(assessment.findings) - len(leader.findings)),
+        "others": log1p(len(on_it) - len(leader.findings)),
         "meaning": log_odds(max(checks, default=0.5)),
         "words": log1p(len(terms(claim.gist, claim.language))),
     }

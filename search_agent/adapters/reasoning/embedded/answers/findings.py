@@ -29,7 +29,8 @@ _SAMPLE_CODE = re.compile(r"(?:>>>|\$) |[\w.\[\]-]+ = \S")
 _REFUSAL = -9
 # The reader's margin and the ranker's logit together, when both are sure. One date looks much like another.
 _SURE_OF_PROPERTY, _SURE_OF_EVENT = 5, 10
-_MIN_RIVAL_TRUST = 0.3
+_MIN_RIVAL_TRUST = 0.25
+_SURE_OF_RIVAL = 3
 _MAX_RIVAL_STALENESS = 0.1
 
 
@@ -79,7 +80,7 @@ def _on_one_thing(replies: Sequence[ReaderAnswer], claim: Claim, convincing: flo
     for score, reply in scored:
         if same_value(reply.value, leader.value, "en"):
             findings.append(_finding(reply, claim, score))
-        elif _is_rival(reply, leader, claim) and trust(reply, [reply], claim) >= _MIN_RIVAL_TRUST:
+        elif (score >= _MIN_RIVAL_TRUST or reply.margin > _SURE_OF_RIVAL) and _is_rival(reply, leader, claim):
             # Being outvoted lowers its trust, but counting votes is the verdict's job.
             findings.append(_finding(reply, claim, max(score, min(best, convincing))))
     return findings
