@@ -10,6 +10,7 @@ from search_agent.adapters.extract.rows import (
     could_name,
     filled,
     grouped,
+    has_a_word_over_digits,
     header_depth,
     is_header,
     names_figures,
@@ -53,7 +54,7 @@ def _write_table(rows: list[Row], earlier: Cells, builder: PageBuilder) -> Cells
         return earlier
     if indent := min(next(index for index, cell in enumerate(row) if cell) for row in rows):
         rows = [row.with_cells(row[indent:]) for row in rows]
-    has_header = len(rows) > 1 and could_name(rows[0]) and _width(rows) > 1
+    has_header = len(rows) > 1 and (could_name(rows[0]) or has_a_word_over_digits(rows)) and _width(rows) > 1
     head = rows[: header_depth(rows)] if has_header else []
     header = column_names(_spread(head))
     if not head and len(earlier) == _width(rows):

@@ -10,8 +10,11 @@ from search_agent.domain.text.patterns import Cue
 Cells = Sequence[str]
 
 _FIGURE = re.compile(r"\W{0,3}(?:[A-Z]{1,3}\W? ?)?\d[\d\s.,:/'’-]*(?:[eE][-+]?\d+)?\W{0,3}")
-_PERIOD = re.compile(r"(?:FY ?|Q[1-4] ?)?(?:19|20)\d\d(?:[-/]\d\d(?:[-/]\d\d)?)?|[QH][1-4]")
+_PERIOD = re.compile(r"(?:FY ?|Q[1-4] ?)?(?:1[789]|20)\d\d(?:[-/]\d\d(?:[-/]\d\d)?)?|[QH][1-4]")
 _TOTAL = Cue(r"%tables.total_row>%", re.IGNORECASE)
+_ROWS_COMPARED = 50
+# "n/a" and "TBD" stand for a figure.
+_NO_VALUE_CHARS = 3
 _LONGEST_NAME = 120
 _LONGEST_UNIT = 15
 _MOST_HEADER_ROWS = 4
@@ -156,6 +159,13 @@ def names_figures(row: Cells, below: Sequence[Cells]) -> bool:
         if name and 2 * len(figures) > len(column) and not is_like_them:
             return True
     return False
+
+
+def has_a_word_over_digits(rows: Sequence[Cells]) -> bool:
+    """Then the first row is a header, though it names other columns by figures, such as "100+" or "03.30"."""
+    columns = zip_longest(*rows[:_ROWS_COMPARED], fillvalue="")
+    worded = (filled(below) for name, *below in columns if name[:1].isalpha() and len(name) > _NO_VALUE_CHARS)
+    return any(len(cells) > 2 and all(cell[0].isdigit() for cell in cells) for cells in worded)
 
 
 def could_name(row: Cells) -> bool:

@@ -105,8 +105,11 @@ class _Examination:
         scope = "; ".join((self.table.name, *dict.fromkeys(conditions))).removeprefix("; ")
         lines = [as_line(row, found, scope if len(rows) == 1 else "", language) for row in rows[:MOST_ROWS]]
         doubts = tuple(self._doubts())
-        # Several rows of several columns are a table, unless they tie.
-        is_short = len(rows) <= _MOST_LISTED and len({tuple(row[1:]) for row in rows}) == 1 and not doubts
+        # Several rows with figures worked out for each are a table, unless they tie.
+        is_a_list = (
+            all(one.operation == "cell" for one in origins) or len({tuple(row[1:]) for row in rows}) == 1
+        )
+        is_short = len(rows) <= _MOST_LISTED and is_a_list and not doubts
         is_few = found.matched is not None and len(found.matched) <= _MOST_CITED_ROWS
         return Outcome(
             value="; ".join(dict.fromkeys(row[0] for row in rows)) if is_short else "",

@@ -252,3 +252,9 @@ def test_any_input_gives_clean_lines_and_true_offsets(source, name, max_chars):
 def test_a_file_may_state_its_date(line, day):
     found = labelled_date(f"Handbook\n{line}\nText.", date(2025, 1, 1))
     assert (found and str(found)) == day
+
+
+@pytest.mark.parametrize("header", ["Town,1870,1880,1890", "Town,100+,03.30,Total"])
+def test_a_header_may_name_columns_by_figures(header):
+    page = read(f"{header}\nOrvel,4,5,9\nTarn,1,2,3\nAlde,2,2,4\n".encode(), "towns.csv")
+    assert page.tables[0].header == header.replace(",", " | ")

@@ -118,3 +118,9 @@ def test_a_figure_is_labelled_by_what_the_query_does(results, line):
 
 def test_text_is_not_summed():
     assert "not numbers" in queried('SELECT SUM("Order ID") FROM t').error
+
+
+def test_a_few_rows_are_a_short_answer_and_a_sum_for_each_is_not():
+    text = "Name,Kind,Cost\na,x,5\nb,y,2\nc,x,1"
+    assert queried("SELECT Name, Cost FROM t WHERE Kind = 'x'", text).value == "a; c"
+    assert queried("SELECT Kind, SUM(Cost) FROM t GROUP BY Kind", text).value == ""

@@ -117,7 +117,7 @@ class Investigation:
         tables = (
             []
             if self.only_gathers
-            else tables_for(facts.claim, research.pages, self.passages, is_costly=True)
+            else tables_for(facts.claim, research.pages, self.passages, is_costly=False)
         )
         pages = (*(one.page for one in (*self.passages, *cited)), *(one.page for one in tables))
         sources.has_shown_files |= any(map(is_private, pages))
