@@ -96,8 +96,8 @@ class EncoderJudge:
         replies, convincing = list(read(self._models, claim, best)), self._tuning.min_finding_score
         findings = findings_of(replies, claim, convincing, self._models.contradiction)
         has_a_short_answer = any(one.score >= _GOOD_SHORT_ANSWER for one in findings)
-        if not has_a_short_answer and best and explains(best[0], claim.gist):
-            whole = whole_of(best[0].prose.passage)
+        is_explained = not has_a_short_answer and best and explains(best[0], claim.gist)
+        if is_explained and (whole := whole_of(best[0].prose.passage)):
             return Assessment(findings=(Finding(quotes=whole, whole=whole, score=_PASSAGE_SCORE),))
         return Assessment(findings=tuple(findings), calibration=calibration_for(findings))
 

@@ -164,6 +164,7 @@ def test_a_list_is_the_answer_unless_one_item_is_asked_about():
         "Bring these:\na torch\na map"
     ]
     assert list_asked_for("Which map should I bring?", passages) == ()
+    assert list_asked_for("What snacks should I bring when packing?", passages) == ()
 
 
 def test_code_comes_whole_with_the_line_that_leads_to_it():

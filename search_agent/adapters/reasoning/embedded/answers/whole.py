@@ -75,7 +75,6 @@ def section_asked_for(question: str, passages: Sequence[Passage]) -> tuple[Quote
         if asked and heading != page.title and asked == set(terms(heading, "en")):
             start = max(one.start for one in page.headings if one.start <= passage.start)
             end = next((one.start for one in page.headings if one.start > start), len(page.text))
-            start += len(heading) * page.text.startswith(heading, start)
             return _in_pieces(passage, start, end) if end - start <= _LONGEST_SECTION else ()
     return ()
 
@@ -85,7 +84,9 @@ def _own_heading(page: Page, offset: int) -> str:
 
 
 def _in_pieces(quote: Quote, start: int, end: int) -> tuple[Quote, ...]:
-    """Code is a quote of its own."""
+    """Without the heading, which is shown anyway. Code is a quote of its own."""
+    heading = _own_heading(quote.page, start)
+    start += len(heading) * (quote.page.text[start:end].partition("\n")[0] == heading)
     code = (one for one in quote.page.stretches if one.kind == "code" and start < one.end and one.start < end)
     cuts = sorted(
         {start, end, *(edge for one in code for edge in (one.start, one.end) if start < edge < end)}
@@ -98,7 +99,7 @@ def list_asked_for(question: str, passages: Sequence[Passage]) -> tuple[Quote, .
     """The list whose heading and opening line have the question's words. One item is not asked about."""
     if not _MAY_ASK_FOR_A_LIST.search(question):
         return ()
-    asked = set(terms(question, "en")) - _ASKS_FOR_NOTHING
+    asked = [term for term in terms(question, "en") if term not in _ASKS_FOR_NOTHING]
     best: tuple[float, tuple[Quote, ...]] = _MOST_WORDS, ()
     for passage in reversed(passages):
         page = passage.page
@@ -108,9 +109,11 @@ def list_asked_for(question: str, passages: Sequence[Passage]) -> tuple[Quote, .
         for one in (one for one in lists if one.start <= passage.end + 1 and passage.start < one.end):
             start, heading = _lead_in(page, one), _own_heading(page, one.start)
             named = set(terms(f"{heading}\n{page.text[start : one.start].rpartition('. ')[2]}", "en"))
-            wanted = asked - (set(terms(page.title, "en")) - named)
+            wanted = [term for term in asked if term in named or term not in terms(page.title, "en")]
             in_items = set(terms(page.text[one.start : one.end], "en")) - named
-            if wanted.isdisjoint(in_items) and (share := coverage(wanted, named)) >= best[0]:
+            # The first word is what is asked for, as in "What colours do the products have?".
+            is_named = named.issuperset(wanted[:1]) and in_items.isdisjoint(wanted)
+            if is_named and (share := coverage(wanted, named)) >= best[0]:
                 best = share, (_trimmed(passage, start, one.end),)
     return best[1]
 
