@@ -17,7 +17,6 @@ from search_agent.domain.answers.statements import (
     is_a_sentence,
     is_backed_answer,
     is_said_by_its_parts,
-    objections_to,
     open_parts,
     own_draft,
     repeats_question,
@@ -28,6 +27,7 @@ from search_agent.domain.evidence.verdicts import Position, Ruling
 from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Intent, Plan, Question
 from search_agent.domain.questions.wording import asks_twice
+from search_agent.domain.research.rules import asked_in, label_objections
 from search_agent.domain.runs.events import StageStarted, Stated
 from search_agent.domain.sources.passages import Quote, join_adjacent
 from search_agent.domain.text.phrases import phrase
@@ -132,12 +132,15 @@ class Composer:
 
     async def _judgement(self, text: str, quotes: Sequence[Quote]) -> None:
         """No quote entails an inference. It must bring no value, and they must not plainly deny it."""
-        draft = Draft(text=text, quotes=tuple(quotes))
+        question = self._question
+        asked = asked_in(question.text, question.periods, question.language)
         denial = as_proposition(text, self._question).model_copy(update={"is_denied": True})
-        if objections_to(draft, self._question) or (
+        if label_objections(text, quotes, asked, question.answer_language, question.periods) or (
             (check := await self._gatekeeper.meaning.check(denial, quotes)) and check.score >= _PLAINLY
         ):
             self._run.reporter.warn("The model's conclusion went beyond its facts; it was dropped.")
+            # It may have been what the short answer rests on.
+            self.answer.short_answer = self.answer.short_answer_meaning = None
             self.answer.leave_out()
         else:
             self._emit(self.answer.state(text, quotes, "paragraph", "supports", is_judgement=True))

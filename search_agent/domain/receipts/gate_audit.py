@@ -28,7 +28,9 @@ def objections_in(
     """Each with its place. `quotes` are under the ids of the evidence."""
     gate = _Gate(result, quotes, periods)
     for number, statement in enumerate(result.statements, 1):
-        if statement.block != "quote":
+        if statement.backing == "judgement":
+            yield from ((f"statement {number}", one) for one in gate.on_any_label(statement.text))
+        elif statement.block != "quote":
             judge = {"heading": gate.on_label, "cell": gate.on_value}.get(statement.block, gate.on_answer)
             yield from ((f"statement {number}", one) for one in judge(statement.text, statement.evidence))
     yield from _beside_statements(result, gate)

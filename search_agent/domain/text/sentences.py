@@ -7,6 +7,7 @@ import sentencex
 
 from search_agent.domain.text.languages import base_language
 from search_agent.domain.text.patterns import in_language
+from search_agent.domain.text.terms import is_function_word
 
 Span = tuple[int, int]
 
@@ -18,6 +19,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _ENDS_IN_ABBREVIATION = r"(?<![\w.])%abbreviations%\.\n|%runs_on%"
 _ENDS_IN_SHORT_WORD = re.compile(r"(?<![\w.])(?:\w{1,4}\.)+$|(?<=\d)\w{1,4}\.$|[!?][\"”»)]*$")
 _ITEM_NUMBER = re.compile(r"(?:[^\W\d]{1,12} )?\d{1,3}(?:\.\d{1,3})*\.\s*|(?:[A-Za-z]|[IVXivx]{2,5})\.\s*")
+_LETTER_AND_DOT = re.compile(r"[A-Za-z_]\.\Z")
+_LATIN_WORD = re.compile(r"[A-Za-z_]+")
 _CLAUSE_MARKS = (r"[.!?;]\s|[。！？；]", r"[,:—–|]\s|[，、：]", r"\s")
 
 
@@ -38,7 +41,8 @@ def _sentences(text: str, start: int, end: int, language: str) -> Iterator[Span]
     for bound in _proposed_bounds(text, start, end, language) if may_part else ():
         before, after = text[max(start, bound - 24) : bound], text[bound : min(end, bound + 16)]
         is_number = start == first and _ITEM_NUMBER.fullmatch(text, start, bound)
-        if not is_number and not _continues(before.rstrip(), after.lstrip(), language):
+        is_in_a_name = _is_in_a_dotted_name(before, after, language)
+        if not (is_number or is_in_a_name) and not _continues(before.rstrip(), after.lstrip(), language):
             yield start, bound
             start = bound
     yield start, end
@@ -53,6 +57,12 @@ def _proposed_bounds(text: str, start: int, end: int, language: str) -> Iterator
         yield from bounds
         # The window's last sentence may be unfinished, so the next window starts with it.
         start = bounds[-1] if stop < end and bounds and bounds[-1] > start + _WINDOW // 2 else stop
+
+
+def _is_in_a_dotted_name(before: str, after: str, language: str) -> bool:
+    """As in "struct.Struct" and "non-U.S.", but not where a space was lost: "It ended.The next"."""
+    word = _LATIN_WORD.match(after) if _LETTER_AND_DOT.search(before) else None
+    return bool(word and (word[0].isupper() or not is_function_word(word[0].lower(), language)))
 
 
 def _continues(before: str, after: str, language: str) -> bool:

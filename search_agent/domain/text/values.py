@@ -144,6 +144,8 @@ def same_value(a: str, b: str, language_a: str, language_b: str | None = None) -
     first, second = _read(a, language_a), _read(b, language_b)
     if _is_negated(a, language_a) != _is_negated(b, language_b):
         return False
+    if _may_be_one_day(first, second):
+        return True
     ours, theirs = (set(LABEL.findall(text)) for text in (a, b))
     return (ours <= theirs and _is_within(first, second)) or (theirs <= ours and _is_within(second, first))
 
@@ -163,6 +165,14 @@ def _read(text: str, language: str) -> _Answer:
     words = [word for word in words_of(text) if word.isupper() or not is_function_word(fold(word), language)]
     words = [word for word in words if word != "s"] + re.findall(r"(?<=\w)(?:\+\+|#)", text)
     return _Answer(dates, quantities, words, "".join(re.findall(f"[{CJK}]", text)), language)
+
+
+def _may_be_one_day(first: _Answer, second: _Answer) -> bool:
+    """Each gives a part that the other leaves out, as "April 1793" and "6 April" do."""
+    if any(len(one.dates) != 1 or one.quantities or one.words for one in (first, second)):
+        return False
+    pairs = [(a, b) for a, b in zip(first.dates[0].parts, second.dates[0].parts, strict=True) if a and b]
+    return bool(pairs) and all(a == b for a, b in pairs)
 
 
 def _is_negated(text: str, language: str) -> bool:

@@ -5,6 +5,7 @@ from search_agent.domain.text.languages import base_language
 from search_agent.domain.text.sentences import split_sentences
 from search_agent.domain.text.terms import coverage, fold, keywords, terms
 from search_agent.domain.text.tokens import estimate_tokens
+from search_agent.domain.text.values import same_value
 
 
 @pytest.mark.parametrize(
@@ -110,3 +111,19 @@ def test_a_character_costs_more_tokens_outside_english():
 def test_an_accent_tells_portuguese_from_spanish():
     assert detect_language("Conte a história de Newcastle.") == "pt"
     assert detect_language("Cuenta la historia de Newcastle.") == "es"
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Use http.cookies.Morsel for it.", 1),
+        ("See filecmp.DEFAULT_IGNORES too.", 1),
+        ("It ended.The next began.", 2),
+    ],
+)
+def test_a_dotted_name_ends_no_sentence(text, count):
+    assert len(split_sentences(text, "en")) == count
+
+
+def test_two_parts_of_one_date_do_not_disagree():
+    assert same_value("April 1793", "6 April", "en") and not same_value("April 1793", "6 May", "en")

@@ -17,6 +17,8 @@ from search_agent.domain.questions.claims import Claim, Plan
 from search_agent.domain.runs.events import Judged
 from search_agent.ports.errors import MODEL_FAULTS, PromptTooLong, UnusableReply
 
+_WITH_AN_ASSUMPTION = 0.6
+
 
 class Investigated(NamedTuple):
     rulings: list[Ruling]
@@ -24,7 +26,7 @@ class Investigated(NamedTuple):
     answering: Ruling | None
     """The fact whose value is the short answer."""
     judgement: str
-    """The model's conclusion, where the question asks for one that no source states."""
+    """The model's own inference: a conclusion that no source states, or what the answer assumes."""
 
 
 @dataclass
@@ -103,9 +105,12 @@ class QuestionLoop:
             loop.run.reporter.emit(
                 Judged(claim=one.claim.text, verdict=one.verdict, confidence=one.confidence)
             )
-        answering = None if rest else investigation.answering
-        is_concluded = not rest and not (answering and answering.value)
-        judgement = investigation.finish.label if investigation.finish and is_concluded else ""
+        if rest or not investigation.finish:
+            return Investigated(rulings, None, "")
+        answering, judgement = investigation.answering, investigation.finish.label
+        if answering and judgement:
+            at, confidence = rulings.index(answering), min(answering.confidence, _WITH_AN_ASSUMPTION)
+            answering = rulings[at] = answering.model_copy(update={"confidence": confidence})
         return Investigated(rulings, answering, judgement)
 
     async def _prepare(

@@ -295,3 +295,15 @@ async def test_a_synthesis_that_lost_a_sum_goes_on_to_work_it_out():
     world = World([ORVEL, TARN], plan={"intent": "synthesis"}, synthesis=writes, investigate=works_out)
     result = await world.ask("Describe when the Orvel and Tarn lines opened.")
     assert (result.status, result.statements[-1].text) == ("answered", "Time between the openings: 853 days")
+
+
+async def test_an_answer_that_rests_on_an_assumption_says_so_and_is_less_sure(checker):
+    view = "This assumes that the track data are those of the Orvel line."
+
+    def assumes(prompt):
+        checker.score = 0.85
+        return GIVES_THE_GAUGE(prompt) | does("finish", name="it", label=view)
+
+    result = await with_a_link(investigate=in_turn(opens("Track data"), assumes)).ask(GAUGE)
+    assert (result.short_answer, result.claims[0].confidence) == ("1,067 mm", 0.6)
+    assert (result.statements[-1].text, result.statements[-1].backing) == (view, "judgement")
