@@ -27,6 +27,7 @@ _STAND_IN = "passages-only"
 _CONTEXT_TOKENS = 128_000
 _NOTHING = json.dumps(
     {"phrase": "", "queries": [], "claims": [], "findings": [], "statements": [], "text": ""}
+    | {"calculation": "", "sql": ""}
 )
 
 _PACKAGE = Path(__file__).parents[1]

@@ -119,6 +119,12 @@ def test_a_case_sees_only_its_own_file_and_is_scored_by_its_gold_page(cli):
     assert [len(one.trace.pages) for one in load_evaluation(Path("a.json")).cases] == [1, 1, 1]
 
 
+def test_passages_are_measured_for_a_question_that_asks_for_a_calculation(cli):
+    with_files({"file": "a mill.pdf", "query": "Calculate the years since the mill was opened."})
+    found = figures(cli("eval", "set", "--passages-only", "--eval-no-save", "--json"))
+    assert (found["answer_in_shown"], found["failed"]) == (1, 0)
+
+
 @pytest.mark.parametrize("file", ["lost.pdf", "../pages.jsonl"])
 def test_a_file_that_the_set_does_not_bring_is_refused(cli, file):
     with_files({"file": file})
