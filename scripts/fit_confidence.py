@@ -78,11 +78,11 @@ async def verdicts_in(set_name: str) -> list[Row]:
     ]
 
 
-def fitted(rows: Sequence[Row], without: str = "") -> Logistic:
-    """Every set counts the same."""
+def fitted(rows: Sequence[Row], *without: str) -> Logistic:
+    """Every set counts the same. The features in `without` are left out."""
     sizes = Counter(row.set_name for row in rows)
     weights = [len(rows) / len(sizes) / sizes[row.set_name] for row in rows]
-    features = [{name: value for name, value in row.features.items() if name != without} for row in rows]
+    features = [{name: value for name, value in row.features.items() if name not in without} for row in rows]
     return fit(features, [row.is_right for row in rows], weights, _FREEDOM)
 
 
@@ -92,12 +92,15 @@ def trust_for(rows: Sequence[Row]) -> Logistic:
 
 
 def calibrations_for(rows: Sequence[Row]) -> Calibrations:
-    """Weight and best score go together, so with both, one may come out negative. Each keeps its better."""
+    """Weight and best score go together, so with both, one may come out negative. Each keeps its better.
+
+    A question's length only tells which set it is from.
+    """
     old = Calibrations.model_validate_json(CALIBRATION_FILE.read_bytes())
     answers, claims = ([row for row in rows if row.is_of_a_claim == kind] for kind in (False, True))
     return Calibrations(
-        answers=fitted(answers, without="weight") if answers else old.answers,
-        assertions=fitted(claims, without="best_score") if claims else old.assertions,
+        answers=fitted(answers, "weight", "words") if answers else old.answers,
+        assertions=fitted(claims, "best_score") if claims else old.assertions,
     )
 
 
