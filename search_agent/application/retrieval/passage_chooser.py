@@ -8,6 +8,7 @@ from operator import add
 from search_agent.application.retrieval.claim_research import ClaimResearch
 from search_agent.application.retrieval.dense_scores import DenseScores
 from search_agent.application.runtime.containment import contained
+from search_agent.domain.queries.records import is_data
 from search_agent.domain.retrieval.fusion import fuse_scores
 from search_agent.domain.retrieval.search import SITE_OPERATOR
 from search_agent.domain.retrieval.selection import Match, is_literal, is_long, lexical_matches, most_useful
@@ -76,7 +77,8 @@ class PassageChooser:
         by_meaning = None
         if (has_long_page or not all(map(is_web_url, pages))) and not is_literal(found, tuning):
             if self._dense:
-                is_needed = all(match.coverage < tuning.covering_share for match in found)
+                have_words_failed = all(match.coverage < tuning.covering_share for match in found)
+                is_needed = have_words_failed and not all(map(is_data, pages.values()))
                 by_meaning = await self._dense.of(wordings[0], texts, language, is_needed=is_needed)
             scores = fuse_scores(scores, by_meaning) if by_meaning else scores
             scores = await self._with_tables(query, passages, scores) if has_long_page else scores

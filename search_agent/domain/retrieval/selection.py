@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from search_agent.domain.frozen import Frozen
+from search_agent.domain.queries.records import is_data
 from search_agent.domain.questions.claims import Claim
 from search_agent.domain.questions.wording import expected_answer
 from search_agent.domain.retrieval.copies import copies_first
@@ -107,7 +108,9 @@ def is_literal(matches: Iterable[Match], tuning: Tuning) -> bool:
 
 
 def is_long(page: Page, tuning: Tuning) -> bool:
-    return len(page.text) >= (tuning.long_page_chars if is_web_url(page.url) else tuning.long_file_chars)
+    """Whether it is a long document. A spreadsheet is none: more of its rows would tell no more."""
+    least = tuning.long_page_chars if is_web_url(page.url) else tuning.long_file_chars
+    return len(page.text) >= least and not is_data(page)
 
 
 def most_useful(matches: Sequence[Match], claim: Claim, authority: Authority, limit: int) -> list[Match]:

@@ -40,7 +40,7 @@ def notes(cli):
     for name, text in NOTES.items():
         Path(f"notes/{name}.txt").write_text(text)
     cli.set(MEANING_CHECK="false")
-    cli.with_model(judge=FINDS_RENT)
+    cli.with_model(judge=FINDS_RENT, query={"sql": None})
 
 
 @pytest.fixture
@@ -112,7 +112,11 @@ def test_a_large_folder_answers_before_it_is_embedded_and_index_finishes_it(embe
 def test_a_long_spreadsheet_is_not_embedded(embedded, notes, cli):
     rows = (f"{n},Berth {n} of the old harbour" for n in range(700))
     Path("berths.csv").write_text("\n".join(["id,name", *rows]))
-    assert (cli("index", "--docs", "berths.csv").code, embedded) == (0, [])
+    assert cli("index", "--docs", "berths.csv").code == 0
+    assert (
+        "Berth" in ask(cli, "Who founded and dredged the harbour?", "--effort", "quick", docs="berths.csv")[1]
+    )
+    assert not embedded
 
 
 def test_a_resumed_run_builds_the_same_prompt_without_the_model(embedded, notes, cli):

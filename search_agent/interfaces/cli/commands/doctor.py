@@ -26,7 +26,7 @@ def doctor(
         typer.Option("--url", metavar="URL", help="Test the fetcher on this page. --live takes example.com."),
     ] = None,
     download: Annotated[
-        bool, typer.Option("--download", help="Fetch the embedded engine's models (1 GB) to test them.")
+        bool, typer.Option("--download", help="Fetch the local models (1.5 GB) to test them.")
     ] = False,
     backend: flags.Backend = None,
     profile: flags.Profile = None,
