@@ -13,10 +13,29 @@ from search_agent.adapters.store import tables
 from search_agent.domain.receipts import receipt
 from search_agent.testing import FakeRunner
 from tests.support import cities
-from tests.support.world import BORN_IN_WARSAW, CURIE, World, confirms, denies, finds_all
+from tests.support.tables import ORDERS, read
+from tests.support.world import BORN_IN_WARSAW, CURIE, World, confirms, denies, finds_all, numbers
 
 SAMPLES = Path(__file__).parents[1] / "tests" / "data" / "runs"
 TEXT = f"7 October 2024\n\nMarie Curie was born in Warsaw.[^1] She died last year.[^1]\n\n[^1]: {CURIE.url}"
+
+AGE = "How many years after her birth did Marie Curie die?"
+SALES = read(ORDERS).model_copy(update={"url": "https://shop.example/sales.csv"})
+TOTAL, SUM = "What is the total amount?", "SELECT SUM(Amount) FROM t"
+
+
+def subtracts(prompt):
+    facts = [
+        {
+            "name": name,
+            "question": f"When was Marie Curie {name}?",
+            "value": year,
+            "sentences": numbers(prompt, year),
+        }
+        for name, year in (("born", "1867"), ("dead", "1934"))
+    ]
+    compute = {"do": "compute", "words": "dead - born", "name": "span", "label": "From birth to death"}
+    return {"facts": facts, "actions": [compute, {"do": "finish", "name": "span", "uses": ["born", "dead"]}]}
 
 
 async def fill(home):
@@ -33,6 +52,10 @@ async def fill(home):
         "ask": await World(settings=settings, judge=BORN_IN_WARSAW).ask(no_cache=True),
         "check": await World(settings=settings, judge=judge).check(TEXT, cited=True, no_cache=True),
         "table": await two_cities.ask(cities.QUESTION.replace("ten", "two"), no_cache=True),
+        "formula": await World(settings=settings, investigate=subtracts).ask(AGE, no_cache=True),
+        "query": await World([SALES], settings=settings, query={"sql": SUM}).ask(
+            TOTAL, urls=SALES.url, no_cache=True
+        ),
     }
     cut_off = asyncio.create_task(World(settings=settings, judge=hang).ask(no_cache=True))
     await judging.wait()

@@ -18,8 +18,9 @@ from sqlalchemy import (
     select,
 )
 
-FORMAT_VERSION = 1
-MIGRATIONS: dict[int, Callable[[Connection], None]] = {}
+FORMAT_VERSION = 2
+# Format 2 only adds optional fields to pages and events, which a reader of format 1 would refuse.
+MIGRATIONS: dict[int, Callable[[Connection], None]] = {1: lambda connection: None}
 """Under each version, what turns a store of that format into one of the next."""
 
 _metadata = MetaData()

@@ -73,7 +73,7 @@ async def test_a_full_disk_costs_only_a_warning(home, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "why"),
     [
-        ("UPDATE store_format SET version = 2", "has format 2.*upgrade"),
+        ("UPDATE store_format SET version = 99", "has format 99.*upgrade"),
         ("DROP TABLE store_format", "something other than runs"),
         ("DROP TABLE runs", "is damaged"),
     ],
@@ -95,8 +95,8 @@ async def test_a_store_of_every_format_opens_whole(home, version):
     (home / "runs").mkdir(parents=True)
     shutil.copy(SAMPLES / f"store-{version}.sqlite", home / "runs" / "runs.sqlite")
     async with SearchAgent() as agent:
-        cut_off, checked, asked = await agent.runs.list()
-        for run in (checked, asked):
+        cut_off, *later, checked, asked = await agent.runs.list()
+        for run in (*later, checked, asked):
             assert audit(await agent.runs.receipt(run.id)).mismatches == ()
             assert (await agent.runs.events(run.id))[0]["type"] == "started"
         assert (await agent.runs.result(asked.id)).short_answer == "Warsaw"
