@@ -43,7 +43,8 @@ class Investigations:
 
     @property
     def are_possible(self) -> bool:
-        return bool(self.engine.investigator and self.reach.steps) and not self._is_given_up
+        may_go_on = self.reach.steps and self.tuning.max_iterations > 1
+        return bool(self.engine.investigator and may_go_on) and not self._is_given_up
 
     def give_up(self, error: SearchAgentError) -> None:
         if not self._is_given_up:
