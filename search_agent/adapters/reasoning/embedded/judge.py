@@ -27,9 +27,10 @@ from search_agent.domain.questions.claims import Claim, Question
 from search_agent.domain.runs.events import PassagesShown, excerpts
 from search_agent.domain.sources.passages import Passage, Quote
 from search_agent.domain.text.terms import keywords, terms
+from search_agent.domain.text.values import same_value
 from search_agent.domain.tuning import Tuning
 
-_SURE_OF_A_CELL = 0.6
+_LIKELY_CELL, _SURE_OF_A_CELL = 0.4, 0.6
 _GOOD_SHORT_ANSWER = 0.55
 _PASSAGE_SCORE = 0.75
 _PLACE_OF_A_SENTENCE = 3
@@ -53,13 +54,13 @@ class EncoderJudge:
             if not claim.is_assertion:
                 assessment = Assessment(findings=assessment.findings)
             assessment = assessment.model_copy(update={"calibration": calibration_for(assessment.findings)})
-        elif found := self._by_structure(claim, passages):
+        elif found := _by_structure(claim, passages, cells := looked_up(claim, passages)):
             shown = [quote for one in found for quote in one.quotes]
             assessment = Assessment(findings=tuple(found))
         else:
             best = self._best(claim, passages)
             shown = [one.prose.passage for one in best]
-            assessment = self._by_reading(claim, best)
+            assessment = _borne_out(self._by_reading(claim, best), cells)
         self._models.emit(PassagesShown(claim=claim.text, passages=excerpts(shown)))
         convincing = sum(one.score >= self._tuning.min_finding_score for one in assessment.findings)
         process = {
@@ -68,13 +69,6 @@ class EncoderJudge:
             "rationale": f"{len(passages)} passages ranked; {convincing} of the best {len(shown)} answer.",
         }
         return assessment.model_copy(update=process)
-
-    def _by_structure(self, claim: Claim, passages: Sequence[Passage]) -> list[Finding]:
-        """A cell that its labels name, or what stands under a heading. The models read neither well."""
-        if cells := [one for one in looked_up(claim, passages) if one.score >= _SURE_OF_A_CELL]:
-            return cells
-        whole = list_asked_for(claim.gist, passages) or section_asked_for(claim.gist, passages)
-        return [Finding(quotes=whole, whole=whole, score=_PASSAGE_SCORE)] if whole else []
 
     def _best(self, claim: Claim, passages: Sequence[Passage]) -> list[Ranked]:
         texts = [one for one in as_prose(passages, claim.gist) if not has_periods(one.passage)]
@@ -100,6 +94,21 @@ class EncoderJudge:
         if is_explained and (whole := whole_of(best[0].prose.passage)):
             return Assessment(findings=(Finding(quotes=whole, whole=whole, score=_PASSAGE_SCORE),))
         return Assessment(findings=tuple(findings), calibration=calibration_for(findings))
+
+
+def _by_structure(claim: Claim, passages: Sequence[Passage], cells: Sequence[Finding]) -> list[Finding]:
+    """A cell that its labels name, or what stands under a heading. The models read neither well."""
+    if sure := [one for one in cells if one.score >= _SURE_OF_A_CELL]:
+        return sure
+    whole = list_asked_for(claim.gist, passages) or section_asked_for(claim.gist, passages)
+    return [Finding(quotes=whole, whole=whole, score=_PASSAGE_SCORE)] if whole else []
+
+
+def _borne_out(read: Assessment, cells: Sequence[Finding]) -> Assessment:
+    """Where the tables have a likely figure, a sentence may confirm it, and not bring another."""
+    likely = [one.value for one in cells if one.score >= _LIKELY_CELL]
+    kept = (one for one in read.findings if not likely or any(same_value(one.value, a, "en") for a in likely))
+    return read.model_copy(update={"findings": tuple(kept)})
 
 
 def _asserting(claim: Claim, text: str) -> Claim:

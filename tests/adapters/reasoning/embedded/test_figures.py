@@ -52,6 +52,12 @@ We employ 910 people, 640 in the U.S. and 270 internationally.
 | Inventories | $(75) | $30 |
 | Purchases of property and equipment | (410) | (385) |
 
+## Guarantor Statements of Income
+
+| | 2025 | 2024 |
+|---|---|---|
+| Research and development | 20 | 10 |
+
 ## Products
 
 Revenue by product was as follows (in thousands):

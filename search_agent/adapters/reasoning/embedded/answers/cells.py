@@ -38,7 +38,6 @@ _STATEMENT, _OUTFLOW, _CASH_FLOWS = (
     re.compile(rf"\b(?:{one})\b") for one in (ACCOUNTS.statement, ACCOUNTS.outflow, ACCOUNTS.cash_flows)
 )
 _BALANCES = frozenset(terms(ACCOUNTS.balances, "en"))
-_REFERS = re.compile(r"\b(?:in|on|to|from) (?:the|our|its)\b")
 _CHANGES = re.compile(r"\b(?:changes?|increase|decrease)\b", re.IGNORECASE)
 _CAPTION_CHARS, _CAPTION_LINES = 400, 3
 
@@ -50,6 +49,7 @@ _FOR_A_LIGHT_WORD = 0.8
 _FOR_WORDS_FROM_ABOVE = 0.6
 _FOR_AN_UNASKED_PERCENTAGE = 0.3
 _FOR_THE_LARGEST = 2
+_WELL_ABOVE = 1.1
 # The vote for the figure being in no table.
 _DOUBT = 0.25
 _SERIOUS = 0.5
@@ -92,10 +92,13 @@ def _on_page(page: Page, asked: Asked) -> Finding | None:
     for cell in (cell for cell in cells if cell.year in (latest, 0)):
         alike.setdefault(cell.digits, []).append(cell)
     votes = {digits: sum(cell.vote for cell in same) for digits, same in alike.items()}
-    if len({page.table_at(cell.row.start) for cell in cells}) > 1:
-        # A whole is larger than its parts.
-        serious = (digits for digits, vote in votes.items() if 2 * vote > max(votes.values()))
-        votes[max(serious, key=lambda digits: abs(alike[digits][0].figure.value))] *= _FOR_THE_LARGEST
+    size = {digits: abs(same[0].figure.value) for digits, same in alike.items()}
+    serious = [digits for digits, vote in votes.items() if 2 * vote > max(votes.values())]
+    largest, *smaller = sorted(serious, key=lambda digits: -size[digits])
+    is_in_several = len({page.table_at(cell.row.start) for cell in cells}) > 1
+    # A whole is well above its parts. A figure close to it is the whole by another reckoning.
+    if is_in_several and all(size[largest] > _WELL_ABOVE * size[one] for one in smaller):
+        votes[largest] *= _FOR_THE_LARGEST
     best, *others = sorted(votes, key=lambda digits: -votes[digits])
     score = min(votes[best] / (votes[best] + sum(votes[one] for one in others[:2]) + _DOUBT), _MOST_TRUST)
     # One table may lack the sign of the currency, or the note on its scale.
@@ -173,9 +176,11 @@ def _vote(asked: Asked, label: str, group: str, column: str, above: str) -> floa
 
 
 def _is_a_statement(above: str) -> bool:
-    """A caption that only refers to one is a sentence."""
-    headings = (line for line in fold(above).split("\n") if not _REFERS.search(line))
-    return any(map(_STATEMENT.search, headings))
+    """Not a sentence that refers to one, nor that of a part: "Guarantor Balance Sheets"."""
+    title, *lines = re.split(r"\n| > ", above)
+    known = label_of(f"{title} condensed subsidiaries").words
+    named = (found for line in lines if (found := _STATEMENT.search(fold(line))))
+    return any(label_of(one.string[: one.start()]).words <= known for one in named)
 
 
 def _is_another_measure(asked: Asked, label: str, group: str, above: str) -> bool:

@@ -30,7 +30,7 @@ _NAME = re.compile(r"(?<=\s)\d*[A-Z][\w&.-]*|[\w&.-]+(?=['’]s\b)")
 _LINE_WITH_A_FIGURE = re.compile(r"^(?=.*\d).{1,3000}$", re.MULTILINE)
 _COVER_CHARS = 2000
 _LONGEST_TABLE = 20_000
-_MOST_SENTENCES = 6
+_MOST_SENTENCES = 8
 
 
 class Label(NamedTuple):
@@ -89,12 +89,12 @@ def rows_of(table: Table, page: Page) -> list[str]:
 
 
 def sentences_naming(claim: Claim, passages: Sequence[Passage]) -> list[tuple[Passage, str]]:
-    """Those with a figure that word the question's measures otherwise, each with the question in its words.
+    """Those with a figure and all of the question's measures, each with the question in its words.
 
     A search for "staff outside the U.S." does not find "we employ 900 people internationally".
     """
     measures = [ACCOUNTS.measures[one.lastgroup or ""] for one in _measures().finditer(_plain(claim.gist))]
-    found = []
+    label, found = label_of(claim.gist), []
     for page, asked in asked_of_each(claim, passages) if measures else ():
         for line in _LINE_WITH_A_FIGURE.finditer(page.text):
             if not all(re.search(one, _plain(line[0])) for one in measures) or page.table_at(line.start()):
@@ -104,7 +104,9 @@ def sentences_naming(claim: Claim, passages: Sequence[Passage]) -> list[tuple[Pa
                 said = Passage(page=page, start=span[0], end=span[1], language="en", spans=(span,))
                 if asked.words <= label_of(said.text).all_words and figures_in(said):
                     found.append((said, _reworded(claim.gist, said.text)))
-    return [(said, question) for said, question in found if question != claim.gist][:_MOST_SENTENCES]
+    # In a report, the question's few words are on many pages, so a search may miss even those in its words.
+    missed = [(said, question) for said, question in found if question != claim.gist or said.page.tables]
+    return sorted(missed, key=lambda one: not label.years <= label_of(one[0].text).years)[:_MOST_SENTENCES]
 
 
 def _reworded(question: str, sentence: str) -> str:

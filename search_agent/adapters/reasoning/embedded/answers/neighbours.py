@@ -20,6 +20,7 @@ _ENOUGH_OF_A_NAME = 0.5
 _WORDS_OF_A_PLAIN_QUESTION = 8
 # Margins of the reader.
 _FAIRLY_SURE, _SURE = 3, 8
+_COUNTED = re.compile(r"\b[Hh]ow many ([a-z]+s)\b")
 _WORD = re.compile(r"[^\W\d][\w-]*|\S")
 
 
@@ -37,7 +38,7 @@ def answers_another(reply: ReaderAnswer, replies: Sequence[ReaderAnswer], claim:
     # Asked for someone's doctor, a reader that finds none still points at her husband.
     is_unsure = reply.margin < 0 and reply.margin + reply.source.relevance < _FAIRLY_SURE
     is_a_guess = is_unsure and not label_of(reply.source.question).words <= _said(reply.source.prose.text)
-    return is_plain and (is_a_guess or _is_of_another_kind(reply, quoted))
+    return is_plain and (is_a_guess or _is_of_another_kind(reply, quoted) or _counts_another_thing(reply))
 
 
 def _said(text: str) -> frozenset[str]:
@@ -86,6 +87,16 @@ def _is_of_another_kind(reply: ReaderAnswer, quoted: str) -> bool:
         if matters and reply.margin < (_SURE if has_a_rival else _FAIRLY_SURE if kind.islower() else 0):
             return True
     return False
+
+
+def _counts_another_thing(reply: ReaderAnswer) -> bool:
+    """Asked how many employees there are, it points at "900 shares that employees bought"."""
+    asked, sentence = _COUNTED.search(reply.source.question), reply.quotes[0].text
+    counted = re.search(rf"{re.escape(reply.value.partition(' ')[0])} ([a-z]+s)\b", sentence)
+    if not (reply.is_a_figure and asked and counted):
+        return False
+    wanted = label_of(asked[1]).words
+    return label_of(counted[1]).words.isdisjoint(label_of(asked.string).words) and wanted <= _said(sentence)
 
 
 def _pairs(text: str) -> list[tuple[str, str]]:
