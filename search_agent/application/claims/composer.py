@@ -132,18 +132,20 @@ class Composer:
 
     async def _judgement(self, text: str, quotes: Sequence[Quote]) -> None:
         """No quote entails an inference. It must bring no value, and they must not plainly deny it."""
-        question = self._question
+        question, answer = self._question, self.answer
         asked = asked_in(question.text, question.periods, question.language)
-        denial = as_proposition(text, self._question).model_copy(update={"is_denied": True})
-        if label_objections(text, quotes, asked, question.answer_language, question.periods) or (
-            (check := await self._gatekeeper.meaning.check(denial, quotes)) and check.score >= _PLAINLY
-        ):
-            self._run.reporter.warn("The model's conclusion went beyond its facts; it was dropped.")
-            # It may have been what the short answer rests on.
-            self.answer.short_answer = self.answer.short_answer_meaning = None
-            self.answer.leave_out()
+        is_sound = not label_objections(text, quotes, asked, question.answer_language, question.periods)
+        # What a short answer assumes is a caveat, and the checker takes "this assumes" for a denial.
+        if is_sound and not answer.short_answer:
+            denial = as_proposition(text, question).model_copy(update={"is_denied": True})
+            check = await self._gatekeeper.meaning.check(denial, quotes)
+            is_sound = not check or check.score < _PLAINLY
+        if is_sound:
+            self._emit(answer.state(text, quotes, "paragraph", "supports", is_judgement=True))
         else:
-            self._emit(self.answer.state(text, quotes, "paragraph", "supports", is_judgement=True))
+            self._run.reporter.warn("The model's conclusion went beyond its facts; it was dropped.")
+            answer.short_answer = answer.short_answer_meaning = None
+            answer.leave_out()
 
     def write_survey(
         self, intent: Intent, ruling: Ruling, drafts: Sequence[Draft], has_dropped: bool
