@@ -8,8 +8,9 @@ import pytest
 from search_agent.adapters.reasoning.embedded.tables.question import parse
 from search_agent.adapters.reasoning.embedded.tables.writer import RuleQueryWriter
 from search_agent.domain.queries.outcome import outcome_of
+from search_agent.domain.queries.records import tables_of
 from search_agent.domain.questions.claims import Claim
-from tests.support.tables import ENGINE, ORDERS, table
+from tests.support.tables import ENGINE, ORDERS, read, table
 
 RACE = """Place,Runner,Club,Height (cm),Points,Year
 1,Ana Lima,Harriers,171,40,2019
@@ -118,6 +119,18 @@ async def test_rows_are_counted_under_a_noun_only_if_each_that_is_sampled_is_one
     models = SimpleNamespace(entailment=lambda: SimpleNamespace(judge=judge))
     claim = Claim(text="How many purchases in March?", language="en", today=date(2025, 1, 1))
     assert bool(await RuleQueryWriter(models).write(claim, [SALES], None)) == is_written
+
+
+@pytest.mark.parametrize(
+    ("header", "is_written"), [("| Item | 2025 | 2024 |", False), ("| A | B | C |", True)]
+)
+async def test_the_figures_of_a_financial_report_are_looked_up_and_not_added(header, is_written):
+    rows = "".join(f"| Mill {name} | {number} |\n" for number, name in enumerate("ABCD", 5))
+    text = f"{'The year went well. ' * 60}\n\n| Site | Looms |\n|---|---|\n{rows}\n"
+    text += f"Results:\n\n{header}\n|---|---|---|\n| Sales | 9 | 8 |"
+    claim = Claim(text="How many looms are there?", language="en", today=date(2025, 1, 1))
+    sites = tables_of(read(text, "report.md"))[0]
+    assert bool(await RuleQueryWriter(None).write(claim, [sites], None)) == is_written
 
 
 @pytest.mark.parametrize(

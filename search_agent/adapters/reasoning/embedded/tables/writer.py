@@ -8,6 +8,8 @@ from search_agent.adapters.system.threads import run_detached
 from search_agent.domain.queries.candidates import has_periods
 from search_agent.domain.queries.records import PageTable, is_data
 from search_agent.domain.questions.claims import Claim
+from search_agent.domain.questions.wording import expected_answer
+from search_agent.domain.sources.pages import CELL_BAR
 from search_agent.ports.reasoning import Query
 
 # To count the wrong things is worse than to call a row by a loose name.
@@ -29,6 +31,7 @@ class RuleQueryWriter:
         return await run_detached(lambda: self._queries(claim.text, tables))
 
     def _queries(self, question: str, tables: Sequence[PageTable]) -> list[Query]:
+        tables = [table for table in tables if not _is_stated(question, table)]
         parses = [(table, found) for table in tables if (found := parse(question, table))]
         parses = [(table, one) for table, one in parses if not _is_for_the_judge(table, one)]
         parses = [(table, one) for table, one in parses if one.rows] or parses
@@ -52,6 +55,13 @@ class RuleQueryWriter:
             if chance < (_TO_COUNT if use == "counted" else _TO_NAME):
                 return False
         return True
+
+
+def _is_stated(question: str, table: PageTable) -> bool:
+    """A report with financial statements prints its totals, and a sum of some rows would be none of them."""
+    page = table.page
+    is_a_report = not is_data(page) and any(has_periods(CELL_BAR.split(one.header)) for one in page.tables)
+    return is_a_report and expected_answer(question) == "number"
 
 
 def _is_for_the_judge(table: PageTable, parsed: Parse) -> bool:
