@@ -42,7 +42,7 @@ _CHANGES = re.compile(r"\b(?:changes?|increase|decrease)\b", re.IGNORECASE)
 _CAPTION_CHARS, _CAPTION_LINES = 400, 3
 
 # What a cell's vote is multiplied by.
-_IN_A_STATEMENT = 4
+_IN_A_STATEMENT, _IN_A_PARTS_STATEMENT = 4, 0.3
 _FOR_A_LABELS_OWN_WORD = 0.05
 _FOR_A_GROUPS_OWN_WORD = 0.7
 _FOR_A_LIGHT_WORD = 0.8
@@ -171,16 +171,19 @@ def _vote(asked: Asked, label: str, group: str, column: str, above: str) -> floa
         * _FOR_A_GROUPS_OWN_WORD ** len(of_others)
         * _FOR_A_LIGHT_WORD ** len(row.light - said - {"total"})
         * (1 if wanted <= near else _FOR_WORDS_FROM_ABOVE)
-        * (_IN_A_STATEMENT if _is_a_statement(above) else 1)
+        * _standing(above)
     )
 
 
-def _is_a_statement(above: str) -> bool:
-    """Not a sentence that refers to one, nor that of a part: "Guarantor Balance Sheets"."""
+def _standing(above: str) -> float:
+    """High for a main statement, and low for that of a part: "Guarantor Balance Sheets"."""
     title, *lines = re.split(r"\n| > ", above)
     known = label_of(f"{title} condensed subsidiaries").words
-    named = (found for line in lines if (found := _STATEMENT.search(fold(line))))
-    return any(label_of(one.string[: one.start()]).words <= known for one in named)
+    named = [found for line in lines if (found := _STATEMENT.search(fold(line)))]
+    if any(label_of(one.string[: one.start()]).words <= known for one in named):
+        return _IN_A_STATEMENT
+    # A sentence only refers to a statement.
+    return _IN_A_PARTS_STATEMENT if any(not one.string.endswith((".", ":")) for one in named) else 1
 
 
 def _is_another_measure(asked: Asked, label: str, group: str, above: str) -> bool:

@@ -105,7 +105,11 @@ def sentences_naming(claim: Claim, passages: Sequence[Passage]) -> list[tuple[Pa
                 if asked.words <= label_of(said.text).all_words and figures_in(said):
                     found.append((said, _reworded(claim.gist, said.text)))
     # In a report, the question's few words are on many pages, so a search may miss even those in its words.
-    missed = [(said, question) for said, question in found if question != claim.gist or said.page.tables]
+    missed = [
+        (said, question)
+        for said, question in found
+        if question != claim.gist or (said.page.tables and not any(one.holds(said) for one in passages))
+    ]
     return sorted(missed, key=lambda one: not label.years <= label_of(one[0].text).years)[:_MOST_SENTENCES]
 
 
