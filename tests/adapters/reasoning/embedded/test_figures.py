@@ -194,6 +194,8 @@ def test_what_the_engine_cannot_do_is_named(question, word):
     assert word in inability(question)
 
 
-@pytest.mark.parametrize("question", ["When did the bridge open?", "Is it red or green?"])
+@pytest.mark.parametrize(
+    "question", ["When did it open?", "Is it red or green?", "It is the gate of which town?"]
+)
 def test_a_plain_question_is_within_reach(question):
     assert inability(question) == ""

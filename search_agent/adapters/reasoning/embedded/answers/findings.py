@@ -30,7 +30,7 @@ _REFUSAL = -9
 # The reader's margin and the ranker's logit together, when both are sure. One date looks much like another.
 _SURE_OF_PROPERTY, _SURE_OF_EVENT = 5, 10
 _MIN_RIVAL_TRUST = 0.25
-_SURE_OF_RIVAL = 3
+_SURE_OF_RIVAL, _MOST_BEHIND = 3, 6
 _MAX_RIVAL_STALENESS = 0.1
 
 
@@ -80,10 +80,14 @@ def _on_one_thing(replies: Sequence[ReaderAnswer], claim: Claim, convincing: flo
     for score, reply in scored:
         if same_value(reply.value, leader.value, "en"):
             findings.append(_finding(reply, claim, score))
-        elif (score >= _MIN_RIVAL_TRUST or reply.margin > _SURE_OF_RIVAL) and _is_rival(reply, leader, claim):
+        elif (score >= _MIN_RIVAL_TRUST or _is_as_sure(reply, leader)) and _is_rival(reply, leader, claim):
             # Being outvoted lowers its trust, but counting votes is the verdict's job.
             findings.append(_finding(reply, claim, max(score, min(best, convincing))))
     return findings
+
+
+def _is_as_sure(reply: ReaderAnswer, leader: ReaderAnswer) -> bool:
+    return reply.margin > _SURE_OF_RIVAL and reply.conviction > leader.conviction - _MOST_BEHIND
 
 
 def _finding(reply: ReaderAnswer, claim: Claim, score: float) -> Finding:
@@ -110,7 +114,7 @@ def _is_beside_the_point(reply: ReaderAnswer, claim: Claim) -> bool:
     if asked and _never_mentions(reply.passage, asked[2]):
         return True
     conviction = _SURE_OF_PROPERTY if asked else _SURE_OF_EVENT
-    may_be_synonym = reply.margin > 0 and reply.margin + reply.source.relevance >= conviction
+    may_be_synonym = reply.margin > 0 and reply.conviction >= conviction
     return not may_be_synonym and not _unsaid(reply, claim).isdisjoint(_wanted(claim)[-1:])
 
 

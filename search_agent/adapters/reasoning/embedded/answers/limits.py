@@ -3,7 +3,9 @@
 import re
 
 _CHAIN = re.compile(
-    r"\b(?:the|an?|another) (?:[\w-]+ ){1,3}(?:where|which|that|who(?:m|se)?|containing)\b"
+    r"\b(?:the|an?|another) (?:[\w-]+ ){1,3}(?:where|that|who(?:m|se)?|containing"
+    # In "the streets of which country", it asks.
+    r"|(?<! of )(?<! at )(?<! by )(?<! to )(?<! in )(?<! on )(?<! for )which|which(?= [A-Z]| the\b))\b"
     r"|\bthe (?:country|state|county|city|company) (?=[A-Z])|\b(?:birthplace|of birth) of\b"
     r"|(?=\b[A-Z]\S*['’]s (?:birth ?place|birth country|\w+ of birth))"
 )

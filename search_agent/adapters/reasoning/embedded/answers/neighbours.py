@@ -14,6 +14,7 @@ from search_agent.domain.retrieval.selection import is_about
 from search_agent.domain.sources.urls import publisher_label
 from search_agent.domain.text.names import KnownNames, find_names
 from search_agent.domain.text.terms import coverage, terms
+from search_agent.domain.text.values import same_value
 
 _ENOUGH_OF_A_NAME = 0.5
 # A longer question has many words that its answer need not repeat.
@@ -36,7 +37,9 @@ def answers_another(reply: ReaderAnswer, replies: Sequence[ReaderAnswer], claim:
     if any((is_plain and reply.is_a_figure) or name in described_in(claim.gist) for name in unlinked):
         return True
     # Asked for someone's doctor, a reader that finds none still points at her husband.
-    is_unsure = reply.margin < 0 and reply.margin + reply.source.relevance < _FAIRLY_SURE
+    elsewhere = (one.value for one in replies if one.passage.page.key != reply.passage.page.key)
+    is_seconded = any(same_value(value, reply.value, "en") for value in elsewhere)
+    is_unsure = reply.margin < 0 and reply.conviction < _FAIRLY_SURE and not is_seconded
     is_a_guess = is_unsure and not label_of(reply.source.question).words <= _said(reply.source.prose.text)
     return is_plain and (is_a_guess or _is_of_another_kind(reply, quoted) or _counts_another_thing(reply))
 

@@ -46,6 +46,11 @@ class ReaderAnswer:
     def passage(self) -> Passage:
         return self.source.prose.passage
 
+    @property
+    def conviction(self) -> float:
+        """The reader's margin and the ranker's logit together."""
+        return self.margin + self.source.relevance
+
 
 def read(models: Models, claim: Claim, ranked: Sequence[Ranked]) -> Iterator[ReaderAnswer]:
     """Of each passage, the best answer that is not a figure of another year or kind."""
