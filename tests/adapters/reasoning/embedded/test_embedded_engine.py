@@ -159,7 +159,8 @@ def test_a_report_quotes_the_list_under_a_heading_that_names_its_topic():
 
 HANDBOOK = (
     "# Orin handbook\n\n## Time off\n\nStaff get 27 days of annual leave each year.\n\n"
-    "## Results\n\nIn 2025, revenue was £48 million.\n\n"
+    "## Results\n\nIn 2025, revenue was £48 million. We made 940 looms, up from 810 in 2024.\n\n"
+    "## Parental leave\n\nNew parents get 18 weeks on full pay.\n\n"
     "## Remote access\n\nTo connect to the VPN, run:\n\n```\nif ready; then\n    vpn up\nfi\n```"
 )
 
@@ -171,6 +172,7 @@ async def test_a_neighbouring_question_gets_leads_and_a_how_gets_its_code():
             result = await agent.ask(question, docs=docs)
             assert (result.status, result.reason) == ("abstained", "insufficient_evidence") and result.leads
         assert (await agent.ask("What was the revenue in 2025?", docs=docs)).short_answer == "£48 million"
+        assert (await agent.ask("How many weeks of parental leave?", docs=docs)).short_answer == "18 weeks"
         how = await agent.ask("How do I connect to the VPN?", docs=docs)
         assert how.text.startswith("### Remote access") and "> if ready; then\n>     vpn up\n> fi" in how.text
         more = await agent.ask("How much higher was the revenue in 2025 than in 2024?", docs=docs)

@@ -40,7 +40,8 @@ def answers_another(reply: ReaderAnswer, replies: Sequence[ReaderAnswer], claim:
     elsewhere = (one.value for one in replies if one.passage.page.key != reply.passage.page.key)
     is_seconded = any(same_value(value, reply.value, "en") for value in elsewhere)
     is_unsure = reply.margin < 0 and reply.conviction < _FAIRLY_SURE and not is_seconded
-    is_a_guess = is_unsure and not label_of(reply.source.question).words <= _said(reply.source.prose.text)
+    around = quoted if reply.is_a_figure else reply.source.prose.text
+    is_a_guess = is_unsure and not label_of(reply.source.question).words <= _said(around)
     return is_plain and (is_a_guess or _is_of_another_kind(reply, quoted) or _counts_another_thing(reply))
 
 
@@ -98,8 +99,7 @@ def _counts_another_thing(reply: ReaderAnswer) -> bool:
     counted = re.search(rf"{re.escape(reply.value.partition(' ')[0])} ([a-z]+s)\b", sentence)
     if not (reply.is_a_figure and asked and counted):
         return False
-    wanted = label_of(asked[1]).words
-    return label_of(counted[1]).words.isdisjoint(label_of(asked.string).words) and wanted <= _said(sentence)
+    return _said(counted[1]).isdisjoint(_said(asked.string)) and _terms_in(asked[1]) <= _terms_in(sentence)
 
 
 def _pairs(text: str) -> list[tuple[str, str]]:
