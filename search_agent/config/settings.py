@@ -64,6 +64,7 @@ _STEP_LIMITS = (
     "outline_max_tokens",
     "code_max_tokens",
     "verify_claim_max_tokens",
+    "step_max_tokens",
     "compose_answer_max_tokens",
     "rag_analysis_max_tokens",
 )
@@ -189,6 +190,7 @@ class Settings(SettingsGroup):
     outline_max_tokens: Count | None = None
     code_max_tokens: Count | None = None
     verify_claim_max_tokens: Count | None = None
+    step_max_tokens: Count | None = None
     compose_answer_max_tokens: Count | None = None
     rag_analysis_max_tokens: Count | None = None
     tuning: Tuning = Tuning()

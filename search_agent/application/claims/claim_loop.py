@@ -225,8 +225,8 @@ class ClaimLoop:
             guide.log += (f"Lacking: {one}" for one in ruling.assessment.missing_dimensions)
             try:
                 return guide.passages[: inquiry.passages] if await guide.step() else ()
-            except (PromptTooLong, UnusableReply) as error:
-                self.investigations.give_up(error)
+            except (PromptTooLong, UnusableReply):
+                self.investigations.give_up()
         await self._gather(research, self._refined_queries(research, ruling, inquiry), inquiry)
         return ()
 

@@ -136,9 +136,10 @@ class Composer:
         asked = asked_in(question.text, question.periods, question.language)
         is_sound = not label_objections(text, quotes, asked, question.answer_language, question.periods)
         # What a short answer assumes is a caveat, and the checker takes "this assumes" for a denial.
-        if is_sound and not answer.short_answer:
+        sourced = [quote for quote in quotes if quote.page.kind != "computed"]
+        if is_sound and sourced and not answer.short_answer:
             denial = as_proposition(text, question).model_copy(update={"is_denied": True})
-            check = await self._gatekeeper.meaning.check(denial, quotes)
+            check = await self._gatekeeper.meaning.check(denial, sourced)
             is_sound = not check or check.score < _PLAINLY
         if is_sound:
             self._emit(answer.state(text, quotes, "paragraph", "supports", is_judgement=True))

@@ -91,7 +91,7 @@ def is_today(operand: Operand) -> bool:
 def _require_scale(name: str, value: str, quotes: tuple[Quote, ...], language: str) -> None:
     """A cell's bare digits are a true quote, and a millionth of what the table means."""
     amount = value_of(value, language)
-    if isinstance(amount, Amount) and amount.value and amount.scale == 1:
+    if isinstance(amount, Amount) and amount.value and amount.scale == 1 and amount.unit != "%":
         meant = [abs(figure.value) for figure in figures_like(value, quotes)]
         if meant and min(meant) >= 999 * abs(amount.value):
             raise FormulaFault(f"{name} lacks the scale of its table; state it again with that")

@@ -123,6 +123,8 @@ class _Evaluation:
         if isinstance(sign, ast.Sub) and a.is_year and b.is_year:
             return duration(int(a.value - b.value), "year", self._known, self._language)
         result = _arithmetic(a, sign, b)
+        if isinstance(sign, ast.Sub) and a.unit == b.unit == "%" and self._language == "en":
+            return Amount(result.value, "%", "{} percentage points")
         if abs(result.value) > _LARGEST or result.value.denominator > _LARGEST**3:
             raise OverflowError
         return result

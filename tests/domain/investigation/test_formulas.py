@@ -40,6 +40,7 @@ def result(expression, values=VALUES, asked=ASKED, language="en"):
         ("percent((sales - before) / before)", "25%"),
         ("round(percent(loss / sales), 1)", "-2.0%"),
         ("sales / staff", "$500,000"),
+        ("percent(sales / before) - share", "105 percentage points"),
         ("sales * share", "$4,900 million"),
         ('convert(sales, "billion")', "$24.5 billion"),
         ("span + pier", "2 km"),

@@ -22,7 +22,6 @@ from search_agent.domain.runs.effort import Reach
 from search_agent.domain.sources.authority import Authority
 from search_agent.domain.sources.urls import is_web_url, publisher_of
 from search_agent.domain.tuning import Tuning
-from search_agent.ports.errors import SearchAgentError
 from search_agent.ports.reasoning import Engine
 
 
@@ -46,13 +45,11 @@ class Investigations:
         may_go_on = self.reach.steps and self.tuning.max_iterations > 1
         return bool(self.engine.investigator and may_go_on) and not self._is_given_up
 
-    def give_up(self, error: SearchAgentError) -> None:
-        if not self._is_given_up:
-            self.run.reporter.warn(
-                f"The model could not choose its own next steps, so the fixed ones were taken. {error} "
-                "With --effort quick, it is not asked."
-            )
+    def give_up(self) -> None:
         self._is_given_up = True
+        self.run.reporter.warn(
+            "The model gave no usable next step, so the fixed ones were taken; --effort quick skips the try."
+        )
 
     def begin(
         self, research: ClaimResearch, question: Question, linked: Sequence[Reading], *, only_gathers: bool

@@ -93,8 +93,8 @@ class QuestionLoop:
                 while await investigation.step():
                     pass
             rest = self._rest(investigation, opening)
-        except (PromptTooLong, UnusableReply) as error:
-            loop.investigations.give_up(error)
+        except (PromptTooLong, UnusableReply):
+            loop.investigations.give_up()
             return None
         except MODEL_FAULTS as error:
             if opening and all(one.is_settled for one in opening):

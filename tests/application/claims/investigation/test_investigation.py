@@ -307,3 +307,23 @@ async def test_an_answer_that_rests_on_an_assumption_says_so_and_is_less_sure(ch
     result = await with_a_link(investigate=in_turn(opens("Track data"), assumes)).ask(GAUGE)
     assert (result.short_answer, result.claims[0].confidence) == ("1,067 mm", 0.6)
     assert (result.statements[-1].text, result.statements[-1].backing) == (view, "judgement")
+
+
+@pytest.mark.parametrize(
+    ("value", "answer"), [("$1,200 million", "$2,400 million"), ("18.5%", "37%"), ("1,200", None)]
+)
+async def test_a_cell_is_computed_with_only_in_the_scale_of_its_table(tmp_path, value, answer):
+    (file := tmp_path / "orvel.md").write_text(
+        "# Orvel line\n\n($ in millions)\n\n| | 2023 |\n|---|---|\n| Sales | 1,200 |\n| Margin | 18.5% |\n"
+    )
+
+    def doubles(prompt):
+        row = numbers(prompt, "Margin" if "%" in value else "Sales |")
+        fact = {"name": "it", "question": "What was it in 2023?", "value": value, "sentences": row}
+        twice = {"do": "compute", "words": "2 * it", "name": "twice"}
+        return {"facts": [fact], "actions": [twice, {"do": "finish", "name": "twice"}]}
+
+    world = World(investigate=doubles, query={"sql": ""})
+    assert (
+        await world.ask("Double the sales or margin of the Orvel line.", docs=file)
+    ).short_answer == answer
