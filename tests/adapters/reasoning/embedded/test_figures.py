@@ -135,6 +135,7 @@ def test_a_sentence_in_other_words_is_found_and_the_question_takes_its_words():
         ("In 2025, sales rose to $5 million from $4 million in 2024.", "Sales in 2025?", ["$5 million"]),
         ("In 2025 we sold 90 looms, against 80 a year earlier.", "How many looms in 2024?", ["80"]),
         ("Sales were $5 million in 2025, more than in 2024.", "Sales in 2024?", []),
+        ("We made 940 looms, up from 810 in 2024.", "What was the revenue in 2024?", []),
         ("The 2023-24 season drew 700 visitors.", "How many visitors came in 2024?", ["700"]),
         ("Costs increased $2 million or 8% to $27 million.", "What were the expenses?", ["$27 million"]),
         ("Costs rose by $2 million to $27 million.", "By how much did costs rise?", ["$2 million"]),

@@ -123,6 +123,10 @@ def fits(figure: Quantity, sentence: Quote, passage: Quote, question: str) -> bo
         return False
     if _ASKS_BY_HOW_MUCH.search(question) and _BEFORE_A_LEVEL.search(before):
         return False
+    # A bare number is money only where its own sentence or heading speaks of money.
+    wants_money = _ASKS_FOR_MONEY.search(question) and not _ASKS_FOR_A_COUNT.search(question)
+    if wants_money and not (figure.unit or _ASKS_FOR_MONEY.search(f"{sentence.context}\n{sentence.text}")):
+        return False
     asked = years_named(question)
     is_of_its_year = len(asked) != 1 or _may_be_of(asked[0], figure, sentence, passage, question)
     return is_of_its_year and is_of_the_kind_asked(figure.unit, question)
