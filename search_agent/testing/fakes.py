@@ -67,10 +67,6 @@ class FakeFetcher:
         return self.pages[url]
 
 
-# A script that has no reply for these is a model that cannot take them.
-_OPTIONAL_STEPS = ("investigate", "gather")
-
-
 class FakeModel:
     """`reply` gives, or awaits, the text for a prompt; anything but text is written as JSON."""
 
@@ -84,12 +80,7 @@ class FakeModel:
 
     async def complete(self, prompt: Prompt) -> Completion:
         self.prompts.append(prompt)
-        try:
-            said = self.reply(prompt)
-        except KeyError:
-            if prompt.step not in _OPTIONAL_STEPS:
-                raise
-            said = ""
+        said = self.reply(prompt)
         said = await said if inspect.isawaitable(said) else said
         text = said if isinstance(said, str) else json.dumps(said, ensure_ascii=False)
         return Completion(

@@ -14,7 +14,7 @@ from search_agent.domain.investigation.moves import Action, Move, View
 from search_agent.domain.queries.candidates import tables_for
 from search_agent.domain.runs.events import Acted, PassagesShown, StageStarted, excerpts
 from search_agent.domain.sources.passages import Passage, join_adjacent
-from search_agent.ports.errors import UnusableReply
+from search_agent.ports.errors import ModelUnavailable, UnusableReply
 from search_agent.ports.reasoning import Investigator
 
 _LOOKING = ("search", "open", "find", "read")
@@ -60,7 +60,14 @@ class Investigation:
             return False
         self._taken += 1
         self.reporter.emit(StageStarted(stage="judging", claim=self.facts.claim.text))
-        move = await self.investigator.step(await asyncio.to_thread(self._view))
+        try:
+            move = await self.investigator.step(await asyncio.to_thread(self._view))
+        except ModelUnavailable as error:
+            if self._taken > 1:
+                raise
+            # A server that has just judged may refuse this one schema. If it is down, the next call tells.
+            self.reporter.warn(str(error))
+            raise UnusableReply(str(error)) from error
         self._note_shown(move)
         known = dict(self.facts.rulings)
         faults = await self._establish(move)

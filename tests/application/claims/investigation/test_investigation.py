@@ -174,7 +174,9 @@ async def test_a_step_that_adds_nothing_is_the_last():
     assert (result.status, world.steps.count("investigate")) == ("abstained", 1)
 
 
-@pytest.mark.parametrize("reply", ["Let me think.", {"actions": []}, does("open", number=99)])
+@pytest.mark.parametrize(
+    "reply", ["Let me think.", {"actions": []}, does("open", number=99), lambda prompt: {}[prompt.step]]
+)
 async def test_a_model_that_cannot_lead_gets_the_fixed_steps(reply):
     quick, world = with_a_link(), with_a_link(investigate=reply)
     await quick.ask(GAUGE, effort="quick", no_cache=True)
