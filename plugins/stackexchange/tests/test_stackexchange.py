@@ -80,5 +80,6 @@ class TestReading(Api, FetcherContract):
             "Accepted answer (score 12, 2020-09-13)",
             "It is stable since 2.3.",
             "a = b * c * d",
+            "",
             "# if a < b",
         ]

@@ -67,7 +67,7 @@ async def check_judgement(container: Container) -> Diagnosis:
     agent = SearchAgent()
     # It borrows the adapters that have just been examined, so it is not closed here.
     agent.container.override(container)
-    options = RunOptions(backend=_NAME, profile="web", no_cache=True, no_save=True)
+    options = RunOptions(backend=_NAME, profile="web", effort="quick", no_cache=True, no_save=True)
     try:
         agent.check_setup(**options)
     except InvalidInput:

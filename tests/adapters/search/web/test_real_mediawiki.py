@@ -74,7 +74,7 @@ async def test_an_infobox_and_a_table_are_evidence_by_the_api_and_as_a_web_page(
         "Founded | 1200 BC",
         "Patron saints | Anthony of Padua; Vincent of Saragossa",
         "Area",
-        "Area Total | 100.05 km2",
+        "Area Total | 100.05 km²",
         "Population (2021)",
         "Population (2021) Total | 545,796",
         "Elevation | 2 m",

@@ -41,7 +41,10 @@ def answers_another(reply: ReaderAnswer, replies: Sequence[ReaderAnswer], claim:
     is_seconded = any(same_value(value, reply.value, "en") for value in elsewhere)
     is_unsure = reply.margin < 0 and reply.conviction < _FAIRLY_SURE and not is_seconded
     around = quoted if reply.is_a_figure else reply.source.prose.text
-    is_a_guess = is_unsure and not label_of(reply.source.question).words <= _said(around)
+    # An example's values are made up, however sure the reader is.
+    is_a_guess = (is_unsure or reply.quotes[0].is_code) and not label_of(
+        reply.source.question
+    ).words <= _said(around)
     return is_plain and (is_a_guess or _is_of_another_kind(reply, quoted) or _counts_another_thing(reply))
 
 

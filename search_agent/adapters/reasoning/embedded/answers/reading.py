@@ -18,10 +18,14 @@ from search_agent.adapters.reasoning.embedded.prose import Ranked
 from search_agent.domain.questions.claims import Claim
 from search_agent.domain.sources.passages import Passage, Quote
 from search_agent.domain.text.sentences import Span
+from search_agent.domain.text.terms import terms
 
 _EDGE_MARKS = " \n\"'“”‘’,;:!?—–…*`"
 _SPANS_TRIED = 3
 _WORDS_BESIDE_A_FIGURE = 4
+_WHICH = re.compile(r"(?:in )?(?:which|what) (\w+ \w+)", re.IGNORECASE)
+_WORDS_OF_A_NOTE = 4
+_FAIRLY_SURE = 5
 _BOUND = re.compile(
     r"\b(?:up to|at (?:least|most)|(?:more|less|fewer|greater) than|over|under) $", re.IGNORECASE
 )
@@ -73,12 +77,25 @@ def _answer(source: Ranked, place: Span, claim: Claim, margin: float, lead: floa
     value = _tidy(passage.page.text[start:end])
     if not (value and quotes):
         return None
+    if _is_named_by_its_kind(value, quotes[0], claim.gist):
+        margin = max(margin, _FAIRLY_SURE)
     if defined := definition_of(value, quotes[0]):
         return ReaderAnswer(source, f"{defined[0]} ({value})", quotes, margin, lead, definition=defined[1:])
     figure = _as_figure(quotes[0], (start - quotes[0].start, end - quotes[0].start), passage, claim.gist)
     if figure is None:
         return ReaderAnswer(source, value, quotes, margin, lead)
     return ReaderAnswer(source, figure, quotes, margin, lead, is_a_figure=True) if figure else None
+
+
+def _is_named_by_its_kind(value: str, sentence: Quote, question: str) -> bool:
+    """Asked which version, it has "version 3" under the right heading. The reader doubts so terse a note."""
+    asked = _WHICH.match(question)
+    if not (asked and value[0].isdigit()) or len(terms(sentence.text, "en")) > _WORDS_OF_A_NOTE:
+        return False
+    kind = sentence.text.partition(value)[0].lower().split()[-1:]
+    subject = terms(question[asked.end() :], "en")[-1:]
+    is_about_it = bool(subject) and subject[0] in terms(sentence.label, "en")
+    return is_about_it and bool(kind) and kind[0] in asked[1].lower().split()
 
 
 def _as_figure(sentence: Quote, span: Span, passage: Passage, question: str) -> str | None:
