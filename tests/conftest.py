@@ -10,6 +10,7 @@ import pytest
 import stamina
 from hypothesis import settings
 
+from search_agent.adapters.encoders import library
 from search_agent.adapters.fetch.browser.installed import find_browsers
 from search_agent.adapters.reasoning.meaning.checker import EntailmentChecker
 from search_agent.ports.errors import FetcherNotReady
@@ -39,9 +40,12 @@ _SLOW_FILES = {
     "interfaces": (
         *("test_batch", "test_chat", "test_check", "test_doctor", "test_formats", "test_fuzzing"),
         *("test_open_webui", "test_research", "test_runs", "test_serve_command", "test_server"),
-        "test_stays_local",
+        *("test_backing", "test_runs_api", "test_stays_local"),
     ),
 }
+
+# Kept for the whole run, since loading one takes longer than most tests do.
+_LOADED_MODELS = {}
 
 _EXAMPLES = 10 * int(os.environ.get("TEST_FUZZ_EXAMPLES", "10"))
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=_EXAMPLES)
@@ -157,10 +161,11 @@ def redis():
 
 
 @pytest.fixture
-def home_with_models(home):
+def home_with_models(home, monkeypatch):
     models = os.environ.get("TEST_MODELS_DIR")
     if not models:
         pytest.skip("TEST_MODELS_DIR does not name a folder for the encoder models")
+    monkeypatch.setattr(library, "_IN_MEMORY", _LOADED_MODELS)
     (home / "cache").mkdir(parents=True)
     (home / "cache" / "models").symlink_to(models)
     return home

@@ -11,6 +11,7 @@ import shutil
 import tempfile
 import threading
 import weakref
+from collections.abc import MutableMapping
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,6 +33,9 @@ if TYPE_CHECKING:
     from search_agent.adapters.encoders.embedder import Embedder
     from search_agent.adapters.encoders.encoder import Encoder
     from search_agent.adapters.encoders.heads import CrossEncoder, EntailmentModel, SpanReader
+
+# A closed agent's models stay until the collector comes, and a loop of questions would pile up copies.
+_IN_MEMORY: MutableMapping[tuple[str, Role, Path, int], Encoder] = weakref.WeakValueDictionary()
 
 
 class ModelLibrary:
@@ -102,7 +106,9 @@ class ModelLibrary:
         from search_agent.adapters.encoders.encoder import Encoder
 
         try:
-            return Encoder(name, role, self._built(name, role, emit))
+            folder = self._built(name, role, emit).resolve()
+            key = name, role, folder, folder.stat().st_mtime_ns
+            return _IN_MEMORY.get(key) or _IN_MEMORY.setdefault(key, Encoder(name, role, folder))
         except Exception as error:  # Strange files fail in many ways, and ONNX Runtime has no narrower base.
             reason = first_line(error)[:400]
             if isinstance(error, OSError):
