@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-from search_agent.application.claims.claim_loop import ClaimLoop, Inquiry, settle_plan
+from search_agent.application.claims.claim_loop import ClaimLoop, Inquiry
 from search_agent.application.claims.conclusion import cut_short
 from search_agent.application.claims.investigation.investigation import Investigation
 from search_agent.application.claims.judges import Survey
+from search_agent.application.claims.plans import settle_plan
 from search_agent.application.retrieval.claim_research import ClaimResearch
 from search_agent.domain.answers.statements import Draft, is_said_by_its_parts
 from search_agent.domain.evidence.findings import Assessment, Finding
