@@ -34,7 +34,12 @@ def subtracts(prompt):
         }
         for name, year in (("born", "1867"), ("dead", "1934"))
     ]
-    compute = {"do": "compute", "words": "dead - born", "name": "span", "label": "From birth to death"}
+    compute = {
+        "do": "compute",
+        "words": "years(born, dead)",
+        "name": "span",
+        "label": "Years after her birth",
+    }
     return {"facts": facts, "actions": [compute, {"do": "finish", "name": "span", "uses": ["born", "dead"]}]}
 
 

@@ -32,8 +32,6 @@ from search_agent.domain.tuning import Tuning
 from search_agent.ports.errors import MODEL_FAULTS, PromptTooLong, UnusableReply
 from search_agent.ports.reasoning import Engine, Judge
 
-_WANT_OF_AN_ANSWER: tuple[Reason, ...] = ("insufficient_evidence", "nothing_found", "unsupported_question")
-
 Method = Literal["as_needed", "one_hop", "broad", "to_origins", "linked_only", "summary", "query_only"]
 """How far a claim is pursued.
 

@@ -23,6 +23,7 @@ from search_agent.domain.answers.statements import (
 )
 from search_agent.domain.evidence.findings import Stance
 from search_agent.domain.evidence.meaning import MeaningCheck, is_doubted, weakest
+from search_agent.domain.evidence.qualifiers import is_an_assumption
 from search_agent.domain.evidence.verdicts import Position, Ruling
 from search_agent.domain.queries.evidence import queried_in
 from search_agent.domain.questions.claims import Intent, Plan, Question
@@ -80,7 +81,10 @@ class Composer:
             if not _is_cited(ruling, drafts)
         ]
 
-        if all(ruling.is_settled and ruling.value for ruling in rulings):
+        # Its parts' values do not answer a question for their difference.
+        is_unbacked = not plan.is_chain and _is_worked_out(manuscript.short_answer, supported, self._question)
+        has_dropped |= is_unbacked
+        if all(ruling.is_settled and ruling.value for ruling in rulings) and not is_unbacked:
             short_answer = await self._short_answer(plan, rulings, manuscript)
             self.answer.short_answer, self.answer.short_answer_meaning = short_answer
         outputs = [output for ruling in supported for output in queried_in(ruling)]
@@ -136,8 +140,9 @@ class Composer:
         asked = asked_in(question.text, question.periods, question.language)
         is_sound = not label_objections(text, quotes, asked, question.answer_language, question.periods)
         # What a short answer assumes is a caveat, and the checker takes "this assumes" for a denial.
+        is_a_caveat = answer.short_answer and is_an_assumption(text, question.answer_language)
         sourced = [quote for quote in quotes if quote.page.kind != "computed"]
-        if is_sound and sourced and not answer.short_answer:
+        if is_sound and sourced and not is_a_caveat:
             denial = as_proposition(text, question).model_copy(update={"is_denied": True})
             check = await self._gatekeeper.meaning.check(denial, sourced)
             is_sound = not check or check.score < _PLAINLY
@@ -260,6 +265,10 @@ class Composer:
     def _emit(self, statement: Statement | None) -> None:
         if statement:
             self._run.reporter.emit(Stated(statement=statement))
+
+
+def _is_worked_out(short_answer: str, rulings: Sequence[Ruling], question: Question) -> bool:
+    return any(map(str.isdigit, short_answer)) and not is_backed_answer(short_answer, rulings, question)
 
 
 def _is_computed(ruling: Ruling) -> bool:

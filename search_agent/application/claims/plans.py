@@ -8,6 +8,8 @@ from search_agent.domain.evidence.verdicts import Ruling
 from search_agent.domain.questions.claims import Claim, Plan
 from search_agent.ports.errors import InvalidInput
 
+_WANT_OF_AN_ANSWER = ("insufficient_evidence", "nothing_found", "unsupported_question")
+
 Settle = Callable[[Claim], Awaitable[Ruling]]
 
 

@@ -36,6 +36,10 @@ def lost_in(statement: str, language: str) -> set[Qualifier]:
     }
 
 
+def is_an_assumption(statement: str, language: str) -> bool:
+    return bool(_words("assumed", language).search(statement))
+
+
 def without_qualified(sentence: str, language: str, kinds: Collection[Qualifier]) -> str:
     """What is left of a sentence as plain fact, once all that these qualifiers govern is taken out."""
     governed = list(_governed(sentence, language, kinds))

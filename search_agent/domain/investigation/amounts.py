@@ -7,7 +7,7 @@ from typing import NamedTuple
 from search_agent.domain.queries.wording import written_number
 from search_agent.domain.text.dates import PartialDate
 from search_agent.domain.text.numbers import find_quantities
-from search_agent.domain.text.quantity import conversions, unit_spans
+from search_agent.domain.text.quantity import Quantity, conversions, unit_spans
 from search_agent.domain.text.terms import fold_in_place
 from search_agent.domain.text.values import read_figures
 
@@ -29,6 +29,7 @@ class Amount(NamedTuple):
     """What those words multiply the digits by."""
     is_year: bool = False
     decimals: int = 0
+    is_constant: bool = False
 
     def of(self, value: Fraction) -> "Amount":
         return Amount(value, self.unit, self.form, self.scale)
@@ -67,15 +68,25 @@ def value_of(text: str, language: str) -> Value:
     if figures.dates or len(figures.quantities) != 1:
         return text
     figure = figures.quantities[0]
+    if not _is_plain(figure, text):
+        return text
     digits = _DIGITS.search(text)
     value = figure.value
     plain = find_quantities(digits[0], language) if digits else []
-    if figure.is_year and not figure.unit:
+    if figure.is_year and text.strip() == figure.digits:
         return Amount(value, is_year=True)
     if not digits or len(plain) != 1 or not plain[0].value or len(text) - len(digits[0]) > _LONGEST_FORM:
         return Amount(value, figure.unit, f"{{}} {figure.unit}".strip())
     form = f"{_SIGN.sub('', text[: digits.start()])}{{}}{text[digits.end() :]}"
     return Amount(value, figure.unit, form, abs(value / plain[0].value))
+
+
+def _is_plain(figure: Quantity, text: str) -> bool:
+    """ "A loss of", "more than" and "BC" change what a figure means. What it counts does not."""
+    before, after = text[: figure.start], text[figure.end :].split()
+    is_led_in = any(map(str.isalpha, before)) and figure.hedge != "about"
+    is_counted = len(after) <= 1 and not figure.unit and not "".join(after).isupper()
+    return not is_led_in and figure.hedge in ("", "about") and (not after or is_counted or after[0] == "per")
 
 
 def converted(amount: Amount, words: str, language: str) -> Amount:

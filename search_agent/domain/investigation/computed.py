@@ -14,10 +14,12 @@ from search_agent.domain.questions.claims import Question
 from search_agent.domain.sources.pages import Page
 from search_agent.domain.sources.passages import Quote
 from search_agent.domain.tables.figures import figures_like
+from search_agent.domain.text.terms import coverage, terms
 
 RUNNER = "formula"
 TODAY = "today"
 _LONGEST_LABEL = 120
+_KNOWN_WORDS = 0.3
 
 
 class FormulaOutput(Page):
@@ -69,7 +71,7 @@ def compute(
 
 def result_of(formula: Formula, quotes: list[Quote], asked: str, language: str) -> str:
     values = {one.name: one.value for one in formula.operands}
-    known = "\n".join((formula.label, *(f"{quote.label}\n{quote.text}" for quote in quotes)))
+    known = _words_of(quotes)
     return worked_out(formula.expression, values, asked=asked, known=known, language=language)
 
 
@@ -78,14 +80,20 @@ def line_of(formula: Formula, value: str) -> str:
 
 
 def is_fit_label(label: str, quotes: list[Quote], asked: str, language: str) -> bool:
-    """It is the model's own words, so it may bring no value that the question and the quotes lack."""
+    """A model wrote it, so a third of its words, and every value, must be the question's or a quote's."""
     grounds = [Ground(quote=asked, language=language), *(quote.ground for quote in quotes)]
-    return len(label) <= _LONGEST_LABEL and not objections(label, language, grounds)
+    known = set(terms(f"{asked}\n{_words_of(quotes)}", language))
+    is_on_topic = coverage(terms(label, language), known) >= _KNOWN_WORDS
+    return is_on_topic and len(label) <= _LONGEST_LABEL and not objections(label, language, grounds)
 
 
 def is_today(operand: Operand) -> bool:
     """The one operand that has no quote. The formula shows which day it was."""
     return operand.name == TODAY and bool(re.fullmatch(r"\d{4}-\d\d-\d\d", operand.value))
+
+
+def _words_of(quotes: list[Quote]) -> str:
+    return "\n".join(f"{quote.label}\n{quote.text}" for quote in quotes)
 
 
 def _require_scale(name: str, value: str, quotes: tuple[Quote, ...], language: str) -> None:

@@ -20,11 +20,13 @@ from search_agent.domain.investigation.amounts import (
 )
 from search_agent.domain.text.dates import PartialDate
 from search_agent.domain.text.phrases import phrase
+from search_agent.domain.text.quantity import DURATIONS, conversions
 from search_agent.domain.text.terms import fold
 from search_agent.domain.text.values import read_figures
 
 _LONGEST = 500
 _CONSTANTS = {*range(13), 24, 52, 60, 100, 360, 365, 1000, 3600, Fraction(1, 2)}
+_OF_THE_CALENDAR = {7, 12, 24, 52, 60, 360, 365, 3600}
 _LARGEST_POWER = 100
 _LARGEST = 10**30
 _ORDERS = {
@@ -102,11 +104,12 @@ class _Evaluation:
         raise FormulaFault(f"it cannot use {ast.unparse(node)[:60]}")
 
     def _number(self, number: Fraction) -> Amount:
-        if given := next((one for one in self._given.quantities if one.value == number), None):
+        given = next((one for one in self._given.quantities if one.value == number), None)
+        if given and number not in _CONSTANTS:
             return Amount(number, is_year=given.is_year)
         if number not in _CONSTANTS:
             raise FormulaFault(f"{float(number):g} is neither a fact nor in the question")
-        return Amount(number)
+        return Amount(number, is_constant=True)
 
     def _text(self, text: str) -> Value:
         value = value_of(text, self._language)
@@ -120,8 +123,11 @@ class _Evaluation:
         if isinstance(sign, ast.Sub) and isinstance(left, Day) and isinstance(right, Day):
             return self._between("day", right, left)
         a, b = _a(Amount, left), _a(Amount, right)
-        if isinstance(sign, ast.Sub) and a.is_year and b.is_year:
-            return duration(int(a.value - b.value), "year", self._known, self._language)
+        is_scaled = isinstance(sign, ast.Mult | ast.Div) and any(
+            one.is_constant and one.value == 100 for one in (a, b)
+        )
+        if is_scaled and any("%" in text for text in self._values.values()):
+            raise FormulaFault("a percentage counts as its share already; use percent() in place of 100")
         result = _arithmetic(a, sign, b)
         if isinstance(sign, ast.Sub) and a.unit == b.unit == "%" and self._language == "en":
             return Amount(result.value, "%", "{} percentage points")
@@ -134,7 +140,10 @@ class _Evaluation:
             case "largest" | "smallest" | "ranked", [ast.Dict(keys=[_, _, *_] as keys, values=values)]:
                 return _ranked(name, list(map(self._label, keys)), list(map(self.of, values)))
             case "convert", [figure, ast.Constant(value=str() as words)]:
-                return converted(_a(Amount, self.of(figure)), words, self._language)
+                amount = _a(Amount, self.of(figure))
+                if amount.unit in ("°C", "°F", "K") and not isinstance(figure, ast.Name):
+                    raise FormulaFault("convert each temperature first")
+                return converted(amount, words, self._language)
             case "days" | "months" | "years", [first, last]:
                 return self._between(name[:-1], self.of(first), self.of(last))
             case "round", [figure, ast.Constant(value=int() as places)] if 0 <= places <= 6:
@@ -172,7 +181,7 @@ class _Evaluation:
 def _a(kind: type[_Kind], value: Value) -> _Kind:
     if not isinstance(value, kind):
         shown = value.text if isinstance(value, Day) else value
-        raise FormulaFault(f"“{shown}” is not one figure")
+        raise FormulaFault(f"“{shown}” is not one plain figure")
     return value
 
 
@@ -185,16 +194,19 @@ def _date(value: Value) -> PartialDate:
 
 
 def _arithmetic(a: Amount, sign: ast.operator, b: Amount) -> Amount:
+    a, b = _beside(a, sign, b), _beside(b, sign, a)
     worded = a if a.unit or (a.form != "{}" and not b.unit) else b
     if isinstance(sign, ast.Add | ast.Sub):
         x, y = a.in_unit_of(worded), b.in_unit_of(worded)
         total = x + y if isinstance(sign, ast.Add) else x - y
-        return Amount(total, is_year=total.denominator == 1) if a.is_year else worded.of(total)
+        is_a_year = a.is_year and not b.is_year and total.denominator == 1
+        return Amount(total, is_year=True) if is_a_year else worded.of(total)
+    if isinstance(sign, ast.Mult) and a.unit and b.unit:
+        if a.unit == b.unit == "%":
+            return a.of(a.value * b.value / 100)
+        return Amount(a.value * (conversions(b.value, b.unit, a.unit) or [b.value])[0])
     if isinstance(sign, ast.Mult):
-        shares = [one for one in (a, b) if one.unit == "%"]
-        if len(shares) == 1 and (other := b if a.unit == "%" else a).form != "{}":
-            return other.of(a.value * b.value / 100)
-        return Amount(a.value * b.value) if a.unit and b.unit else worded.of(a.value * b.value)
+        return worded.of(a.value * b.value)
     if isinstance(sign, ast.Div):
         return _quotient(a, b)
     if isinstance(sign, ast.Pow) and abs(b.value) <= _LARGEST_POWER and a.value > 0:
@@ -202,7 +214,20 @@ def _arithmetic(a: Amount, sign: ast.operator, b: Amount) -> Amount:
     raise FormulaFault("it may use + - * / and ** only")
 
 
+def _beside(amount: Amount, sign: ast.operator, other: Amount) -> Amount:
+    """A percentage is a share of what it meets, as in sales * (1 + growth). Twice 5% is still 10%."""
+    if amount.unit != "%" or other.unit == "%":
+        return amount
+    is_added = isinstance(sign, ast.Add | ast.Sub)
+    if is_added and not other.is_constant:
+        raise FormulaFault("a percentage cannot be added to a figure; multiply it by what it is a share of")
+    stays = other.is_constant and not (is_added and other.value == 1)
+    return amount if stays else Amount(amount.value / 100)
+
+
 def _quotient(a: Amount, b: Amount) -> Amount:
+    if a.unit in DURATIONS and b.is_constant and b.value in _OF_THE_CALENDAR:
+        return Amount(a.value / b.value)
     if b.form == "{}" and not b.unit:
         return a.of(a.value / b.value)
     try:

@@ -1,5 +1,6 @@
 """What an investigation has established. Only what has passed the checks can be built on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from search_agent.application.claims.gatekeeper import Gatekeeper
@@ -10,7 +11,7 @@ from search_agent.domain.answers.statements import Draft
 from search_agent.domain.evidence.findings import Assessment, Finding
 from search_agent.domain.evidence.verdicts import Position, Ruling, rule
 from search_agent.domain.investigation.amounts import FormulaFault
-from search_agent.domain.investigation.computed import compute
+from search_agent.domain.investigation.computed import FormulaOutput, compute
 from search_agent.domain.investigation.moves import Action, Fact, StatedFact
 from search_agent.domain.queries.selection import QueryFailed
 from search_agent.domain.questions.claims import Claim, Question
@@ -44,6 +45,23 @@ class Facts:
     @property
     def listed(self) -> tuple[Fact, ...]:
         return tuple(Fact(name=name, ruling=ruling) for name, ruling in self.rulings.items())
+
+    def with_operands(self, names: Iterable[str]) -> list[str]:
+        """Those that are facts, each result after what it was worked out from."""
+        ordered: list[str] = []
+        seen: set[str] = set()
+
+        def add(name: str) -> None:
+            if name in self.rulings and name not in seen:
+                seen.add(name)
+                page = self.rulings[name].positions[0].quotes[0].page
+                for operand in page.formula.operands if isinstance(page, FormulaOutput) else ():
+                    add(operand.name)
+                ordered.append(name)
+
+        for name in names:
+            add(name)
+        return ordered
 
     async def state(self, stated: StatedFact) -> str:
         claim, said = self._claim(stated.question), stated.assessment

@@ -40,6 +40,7 @@ class Investigation:
     def __post_init__(self) -> None:
         self._taken = self._faulty_steps = 0
         self._has_gained = False
+        self._worked_on: list[str] = []
         self._seen: set[tuple[str, int, int]] = set()
         self._done: set[tuple[str, str]] = set()
 
@@ -87,14 +88,14 @@ class Investigation:
         # A fault may be mended once. Else a step that adds nothing is the last.
         self._faulty_steps += bool(faults)
         is_lost = not move.actions or self._faulty_steps > 1
-        if is_lost and not (self._has_gained or self.only_gathers):
+        if is_lost and not (self._has_gained or self.only_gathers or (self.finish and self.shown)):
             raise UnusableReply("Its steps established nothing and led nowhere.")
         return bool(faults) and self._faulty_steps == 1
 
     @property
     def missing(self) -> list[str]:
-        """The names that the model finished with, and that stand for no fact."""
-        named = (*self.finish.uses, self.finish.name) if self.finish else ()
+        """The names that the model finished with or last worked on, and that stand for no fact."""
+        named = (*self._worked_on, *self.finish.uses, self.finish.name) if self.finish else ()
         return [name for name in dict.fromkeys(named) if name and name not in self.facts.rulings]
 
     @property
@@ -111,7 +112,7 @@ class Investigation:
         """The facts for the reader, in the model's order."""
         rulings = self.facts.rulings
         named = (*self.finish.uses, self.finish.name) if self.finish else rulings
-        return [rulings[name] for name in dict.fromkeys(named) if name in rulings]
+        return [rulings[name] for name in self.facts.with_operands(named)]
 
     def show(self, results: Sequence[Sequence[Passage]]) -> None:
         """Each result gets its share of the room."""
@@ -120,14 +121,13 @@ class Investigation:
 
     def _view(self) -> View:
         facts, sources, research = self.facts, self.sources, self.sources.research
-        cited = (quote for one in facts.rulings.values() for side in one.positions for quote in side.quotes)
         tables = (
             []
             if self.only_gathers
             else tables_for(facts.claim, research.pages, self.passages, is_costly=False)
         )
-        pages = (*(one.page for one in (*self.passages, *cited)), *(one.page for one in tables))
-        sources.has_shown_files |= any(map(is_private, pages))
+        # A fact, a query's result or a line of the log may come from any page that was read.
+        sources.has_shown_files |= any(map(is_private, research.pages))
         return View(
             question=facts.question,
             claim=facts.claim,
@@ -154,12 +154,15 @@ class Investigation:
     async def _establish(self, move: Move) -> list[str]:
         """In order, since each may use the one before."""
         outcomes = [(f"fact {one.name}", await self.facts.state(one)) for one in move.facts]
+        self._worked_on = [one.name for one in move.actions if one.verb in ("query", "compute")]
         for action in move.actions:
             if action.verb in ("query", "compute"):
                 self._tell(action, action.words)
                 fault = (
                     self.facts.compute(action) if action.verb == "compute" else await self.facts.query(action)
                 )
+                if fault:
+                    self.facts.rulings.pop(action.name, None)
                 outcomes.append((f"{action.verb} {action.words}", fault))
         return self._faults(outcomes)
 

@@ -263,6 +263,7 @@ LANGUAGE = Language(
         "|(?:wussten sie|wusstest du)(?: schon)?, dass",
     ),
     qualifiers=Qualifiers(
+        assumed="annahme|angenommen|vorausgesetzt|setzt voraus",
         associated=r"korrel\w+|assoziiert|Beobachtungsstudie|(?:geht|gehen|ging|gingen)(?= .*\beinher\b)",
         compared=r"zusammen\w*|verbunden|wer|die mit|als|häufiger|seltener|eher|schnitt|durchschnitt\w*",
         claimed=r"angeblich\w*|mutmaßlich\w*|behaupt\w+|vorgeworfen|vorw[uü]rf\w*|(?:wirft|werfen|warf"

@@ -455,6 +455,7 @@ LANGUAGE = Language(
         credits="(?:Additional reporting|Reporting|Editing|Writing|Photo(?:graphy)?) by",
     ),
     qualifiers=Qualifiers(
+        assumed=r"assum\w+",
         associated=r"(?:associated|linked) (?:with|to) (?:an? )?(?:\S+ )?(?:\w+er|more|less|increased?"
         r"|decreased?|reduc\w+|improved|worse|risks?)|correlat\w+|observational"
         "|tend(?:s|ed)? to (?:have|be)",

@@ -246,6 +246,7 @@ LANGUAGE = Language(
         own_view="(?:yo )?(?:creo|pienso) que|en mi opinión|sabías? que",
     ),
     qualifiers=Qualifiers(
+        assumed=r"supon\w+|asum\w+",
         associated=r"correlaci\w+|se asoci(?:a|an|ó|aron) (?:con|a)|observacional",
         compared=r"asoci\w+|relaci\w+|vincul\w+|quien(?:es)?|l[oa]s que|entre|más|menos|tiende\w*|suele\w*",
         claimed=r"presunt\w+|supuest[oa]s?|supuestamente|acus(?:a|an|ó|aron|ad[oa]s?|ación|aciones)"

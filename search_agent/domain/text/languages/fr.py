@@ -236,6 +236,7 @@ LANGUAGE = Language(
         own_view="je (?:pense|crois|trouve) que|à mon avis|selon moi|(?:saviez-vous|savais-tu) que",
     ),
     qualifiers=Qualifiers(
+        assumed=r"suppos\w+|hypothèse",
         associated=r"corrél\w+|(?:est|sont|était|étaient) associée?s? à|observationnelle",
         compared=r"associ\w+|liée?s?|lien|qui|parmi|plus|moins|tendance|moyenne",
         claimed=r"présumée?s?|prétend\w*|soi-disant|accus(?:e|ent|ée?s?|ations?)|allègu\w+|allégations?"

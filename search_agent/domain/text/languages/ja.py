@@ -176,6 +176,7 @@ LANGUAGE = Language(
         own_view="(?:私の意見では|個人的には)、?",
     ),
     qualifiers=Qualifiers(
+        assumed="仮定|前提",
         associated="相関|関連が(?:見|み|認め)られ|観察研究",
         compared="関連|関係|傾向|ほど|より|比べ|平均",
         claimed="主張|疑い|疑惑|容疑|とされ|と言われ|といわれ|噂|うわさ|告発|非難|と訴え|未確認|否定し",

@@ -247,6 +247,7 @@ LANGUAGE = Language(
         own_view="(?:eu )?(?:acho|acredito) que|na minha opinião|(?:você )?sabia que",
     ),
     qualifiers=Qualifiers(
+        assumed=r"(?:pres)?sup[oõ]\w+|assum\w+",
         associated=r"correla[cç]\w+|(?:foi|foram|está|estão) associad[oa]s? (?:a|com)|observacional",
         compared=r"associ\w+|rela[cç]\w+|ligad\w+|quem|[oa]s que|entre|mais|menos|tend\w+",
         claimed=r"supost[oa]s?|supostamente|alegad\w+|aleg(?:a|am|ou|aram)|acus(?:a|am|ou|aram|ad[oa]s?"

@@ -277,6 +277,7 @@ class Qualifiers(NamedTuple):
     told: str = ""
     hedged: str = ""
     restricted: str = ""
+    assumed: str = ""  # marks what a writer takes for granted
     of_itself: str = ""  # opens what a body says of its own doings
 
 

@@ -182,6 +182,7 @@ LANGUAGE = Language(
         own_view="我(?:认为|觉得)，?|你知道吗，",
     ),
     qualifiers=Qualifiers(
+        assumed="假设|假定",
         associated="正相关|负相关|相关性|存在关联|观察性研究",
         compared="相关|有关|关联|更|较|比|往往|平均",
         claimed="据称|据传|传闻|传言|涉嫌|指控|指责|指称|声称|宣称|诉称|辩称|坚称|控告|被指|被控|疑似"

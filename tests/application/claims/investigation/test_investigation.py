@@ -329,3 +329,38 @@ async def test_a_cell_is_computed_with_only_in_the_scale_of_its_table(tmp_path, 
     assert (
         await world.ask("Double the sales or margin of the Orvel line.", docs=file)
     ).short_answer == answer
+
+
+async def test_a_formula_that_fails_leaves_the_answer_partial_though_the_model_finishes():
+    failing = subtracts("weeks(part_1, part_2)")
+    failing["actions"][1]["name"] = ""
+    result = await two_dates(failing).ask(DAYS)
+    assert (result.status, result.short_answer) == ("partial", None)
+
+
+async def test_a_result_comes_after_its_operands_and_its_label_tells_no_story():
+    reply = subtracts(label="The line was closed for fraud and is unsafe to ride")
+    reply["actions"][1]["uses"] = []
+    result = await two_dates(reply).ask(DAYS)
+    assert [one.text for one in result.statements] == [ORVEL.text, TARN.text, "853 days"]
+
+
+async def test_the_result_of_a_query_on_a_file_is_private_too(tmp_path):
+    (file := tmp_path / "pay.csv").write_text("Name,Pay\nAnsa,61000\nBorel,64490\nCorin,1\n")
+    world = with_a_link(
+        plan={"claims": ["What is the total pay?", GAUGE]},
+        query=lambda prompt: {"sql": "SELECT SUM(Pay) FROM t" if "total pay?" in prompt.user else ""},
+        investigate=in_turn(does("search", "Orvel 125491"), opens("Track data")),
+    )
+    await world.ask(f"What is the total pay? {GAUGE}", docs=file, backend="fake")
+    assert any("125,491" in prompt.user for prompt in world.model.prompts)
+    assert "125491" not in " ".join(world.queries) and DATA.url not in world.fetcher.urls
+
+
+async def test_by_the_fixed_steps_a_sum_of_the_writers_own_leaves_the_answer_partial():
+    world = two_dates(subtracts())
+    script = world.model.reply
+    own_sum = {"short_answer": "853 days", "statements": []}
+    world.model.reply = lambda prompt: own_sum if prompt.step == "compose" else script(prompt)
+    result = await world.ask(DAYS, effort="quick")
+    assert (result.status, result.short_answer, "853" in result.text) == ("partial", None, False)
