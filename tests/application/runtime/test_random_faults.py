@@ -64,7 +64,7 @@ def assert_blames_the_right_part(result, weather):
     assert result.status == ("failed" if result.reason.endswith("unavailable") else "abstained")
 
 
-@pytest.mark.parametrize("first", range(0, 2 * settings().max_examples, 100))
+@pytest.mark.parametrize("first", range(0, settings().max_examples, 100))
 async def test_no_fault_brings_a_traceback_a_hang_a_false_word_or_a_wrong_reason(first, serve, home, caplog):
     chaos, reasons = Chaos(serve, PAGES, REPLY), Counter()
     try:

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from search_agent import InvalidInput, audit
-from search_agent.domain.receipts.receipt import sealed
+from search_agent.domain.receipts.receipt import FORMAT_VERSION, sealed
 
-SAMPLES = sorted((Path(__file__).parents[2] / "data" / "runs").glob("receipt-*.json"))
+SAMPLES = sorted((Path(__file__).parents[2] / "data" / "runs").glob(f"receipt-{FORMAT_VERSION}-*.json"))
 ROUNDS = 15 * int(os.environ.get("TEST_FUZZ_EXAMPLES", "10"))
 ODD_VALUES = [
     *(None, True, 0, -1, 10**30, 1e308, float("nan"), [], {}, [[]], [None], {"url": []}, ["e1", "e999"]),
