@@ -175,7 +175,9 @@ class _Evaluation:
             count = 12 * (late[0] - early[0]) + late[1] - early[1] - (late[2:] < early[2:])
         else:
             count = late[0] - early[0] - (late[1:] < early[1:])
-        return duration(sign * count, unit, self._known, self._language)
+        span = duration(sign * count, unit, self._known, self._language)
+        # From 1867 to 1934 may be 66 whole years.
+        return span._replace(form=f"≈ {span.form}") if len(ours) == needed < 3 else span
 
 
 def _a(kind: type[_Kind], value: Value) -> _Kind:

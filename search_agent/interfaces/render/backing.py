@@ -76,7 +76,9 @@ def short_answer_of(result: Result) -> Statement | None:
     if stated := next((one for one in result.statements if one.text == text), None):
         return stated
     check = result.short_answer_meaning
-    is_printed = any(one.kind == "computed" and one_line(one.quote) == text for one in result.evidence)
+    # A formula's line has its label before the value.
+    lines = (f": {one_line(one.quote)}" for one in result.evidence if one.kind == "computed")
+    is_printed = any(line.endswith(f": {text}") for line in lines)
     quoted = [one.quote for one in result.evidence if one.id in evidence]
     backing = "computed" if is_printed else backing_by(check, text, quoted) if check else "values_only"
     return Statement(text=text, block="paragraph", evidence=evidence, backing=backing, meaning=check)

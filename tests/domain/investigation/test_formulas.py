@@ -29,7 +29,7 @@ def result(expression, values=VALUES, asked=ASKED, language="en"):
         ("months(opened, shut)", "28 months"),
         ("years(planned, opened)", "11 years"),
         ('years(opened, "1 January 1970")', "7 years"),
-        ("years(built, sold)", "33 years"),
+        ("years(built, sold)", "≈ 33 years"),
         ("sold - built", "33"),
         ("sales * (1 + share)", "$29,400 million"),
         ("before / share", "$98,000 million"),

@@ -15,7 +15,7 @@ from tests.support import cities, tables
 from tests.support.backed import backed, with_unsupported
 from tests.support.kettles import CELLS, CODE, HOW, STEPS, writes
 from tests.support.serving import BEES, HOW_TALL, PRIZE, REPORT, TEXT, TOKEN, WHO_WROTE
-from tests.support.world import CURIE, DUNE, WHERE_BORN, World, asked, finds
+from tests.support.world import CURIE, DUNE, WHERE_BORN, World, asked, finds, numbers
 
 WEB = files("search_agent.interfaces") / "web"
 LANGUAGES = ("en", "ru", "pt", "zh")
@@ -196,6 +196,30 @@ def test_a_query_shows_its_sql_its_rows_and_its_files_hash(open_site, visit):
     page.locator(".text").get_by_text("Sum of Amount: $1,800.00").click()
     for words in ("SELECT SUM(Amount)", "6 rows of sales.csv", "conditions: 2", sales.file_sha256):
         expect(page.locator("#evidence")).to_contain_text(words)
+
+
+def test_a_formula_shows_its_values_and_opens_their_quotes(open_site, visit):
+    def works_out(prompt):
+        facts = [
+            {
+                "name": name,
+                "question": f"When was she {name}?",
+                "value": year,
+                "sentences": numbers(prompt, year),
+            }
+            for name, year in (("born", "1867"), ("dead", "1934"))
+        ]
+        compute = {"do": "compute", "words": "years(born, dead)", "name": "age", "label": "Years of her life"}
+        return {"facts": facts, "actions": [compute, {"do": "finish", "name": "age"}]}
+
+    page = visit(open_site(world=World(investigate=works_out)))
+    send(page, "How many years did the life of Marie Curie last?")
+    page.locator(".text").get_by_text("Years of her life: ≈ 67 years").click()
+    expect(page.get_by_text("meaning not checked")).to_have_count(0)
+    panel = page.locator("#evidence")
+    expect(panel).to_contain_text("born = 1867")
+    panel.locator(".worked button").click()
+    expect(panel.locator("mark").first).to_have_text("She was born in Warsaw on 7 November 1867.")
 
 
 def test_a_quote_shows_its_place_its_columns_and_that_ocr_read_it(site, visit):
