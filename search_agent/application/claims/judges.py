@@ -50,7 +50,9 @@ class CheckedJudge:
             said = (
                 (claim.text, claim.language) if claim.is_assertion else (one.value, question.answer_language)
             )
-            for warning in not_checked(*said, one.quotes):
+            # A name that is copied from its quote, such as "van Rossum", is in no language of its own.
+            is_copied = any(said[0] in quote.text for quote in one.quotes)
+            for warning in not_checked("" if is_copied else said[0], said[1], one.quotes):
                 self._reporter.warn(warning)
         checked = [await self._checked(one, claim) for one in admitted]
         if not all(checked):

@@ -70,7 +70,7 @@ def tables_for(
         if not is_costly:
             return only_data or is_leading(table) or shared(table) > 0
         is_at_hand = only_data or is_leading(table) or (is_spanning and 2 * shared(table) >= len(asked))
-        return is_at_hand and (is_spanning or table.size > _SEEN_WHOLE)
+        return is_at_hand and (is_spanning or (only_data and table.size > _SEEN_WHOLE))
 
     kinds = ((page, is_data(page)) for page in pages if page.tables)
     wanted = [table for page, in_data in kinds for table in tables_of(page) if is_wanted(table, in_data)]

@@ -14,7 +14,7 @@ from search_agent.interfaces.export.markdown import to_markdown
 from search_agent.interfaces.render.terminal import as_plain_text, lines_of
 from search_agent.ports.errors import ModelUnavailable
 from tests.support.tables import read
-from tests.support.world import CURIE, World, audited, finds, numbers
+from tests.support.world import BORN_IN_WARSAW, CURIE, World, audited, finds, numbers
 
 ROWS = "".join(
     f"T-{at},2024-{3 if at >= 178 else 1:02}-{at % 28 + 1:02},{'cash' if at % 2 else 'card'},${at}.50\n"
@@ -160,3 +160,10 @@ def test_a_spreadsheet_may_be_longer_than_other_files_unless_the_limit_is_lowere
     usual = Settings.model_fields["extract_max_chars"].default
     assert chars_kept("sales.CSV", usual) > 150_000 * 150 > chars_kept("notes.txt", usual) == usual
     assert chars_kept("sales.xlsx", 1000) == 1000
+
+
+async def test_a_simple_question_pays_for_no_query_on_a_table_among_other_pages():
+    rows = "\n".join(f"Marie Curie born school {number},{number}" for number in range(20))
+    index = read(f"Name,Pupils\n{rows}").model_copy(update={"url": "https://schools.example/"})
+    world = World([index, CURIE], judge=BORN_IN_WARSAW)
+    assert ((await world.ask()).short_answer, world.steps) == ("Warsaw", ["plan", "judge"])
