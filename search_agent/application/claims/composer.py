@@ -25,7 +25,7 @@ from search_agent.domain.evidence.findings import Stance
 from search_agent.domain.evidence.meaning import MeaningCheck, is_doubted, weakest
 from search_agent.domain.evidence.qualifiers import is_an_assumption
 from search_agent.domain.evidence.verdicts import Position, Ruling
-from search_agent.domain.queries.evidence import queried_in
+from search_agent.domain.queries.evidence import QueryOutput, queried_in
 from search_agent.domain.questions.claims import Intent, Plan, Question
 from search_agent.domain.questions.wording import asks_twice
 from search_agent.domain.research.rules import asked_in, label_objections
@@ -91,8 +91,7 @@ class Composer:
         if self.answer.short_answer and not (outputs or any(draft.text for draft in drafts)):
             self._lead_with_short_answer(rulings)
         self.write(drafts)
-        for statement in (one for output in outputs for one in self.answer.state_output(output)):
-            self._emit(statement)
+        self._write_outputs(outputs)
         self.write((), has_dropped=has_dropped)
         self._write_the_rest(rulings, await self._reasons_for_no(rulings))
 
@@ -112,8 +111,7 @@ class Composer:
         for ruling, said in zip(settled, drafts, strict=True):
             outputs = queried_in(ruling)
             self.write(() if outputs else said)
-            for statement in (one for output in outputs for one in answer.state_output(output)):
-                self._emit(statement)
+            self._write_outputs(outputs)
         if judgement:
             await self._judgement(
                 judgement, [quote for said in drafts for one in said for quote in one.quotes]
@@ -261,6 +259,11 @@ class Composer:
     def _quote(self, quotes: Iterable[Quote], stance: Stance, *, dated: bool = False) -> None:
         for quote in join_adjacent(quotes):
             self._emit(self.answer.state(quote.text, [quote], "quote", stance, dated=dated))
+
+    def _write_outputs(self, outputs: Iterable[QueryOutput]) -> None:
+        for output in outputs:
+            for statement in self.answer.state_output(output):
+                self._emit(statement)
 
     def _emit(self, statement: Statement | None) -> None:
         if statement:

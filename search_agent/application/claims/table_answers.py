@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from search_agent.application.runtime.table_queries import TableQueries
-from search_agent.domain.evidence.findings import Assessment, Finding
-from search_agent.domain.evidence.verdicts import Position, Reason, Ruling
+from search_agent.domain.evidence.findings import Finding
+from search_agent.domain.evidence.verdicts import Reason, Ruling, computed_ruling
 from search_agent.domain.queries.candidates import compares_rows, is_put_to, needs_other_rows, tables_for
 from search_agent.domain.queries.evidence import QueryOutput
 from search_agent.domain.queries.outcome import NO_ROW
@@ -122,10 +122,4 @@ def _ruling(claim: Claim, outputs: Sequence[QueryOutput], language: str) -> Ruli
         value=values.pop() if len(outputs) == 1 else "",
         score=score,
     )
-    return Ruling(
-        claim=claim,
-        verdict="supported",
-        confidence=score,
-        positions=(Position(findings=(finding,), votes=(score,), credible=True),),
-        assessment=Assessment(findings=(finding,)),
-    )
+    return computed_ruling(claim, finding)

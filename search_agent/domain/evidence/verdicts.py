@@ -253,3 +253,14 @@ def _is_rival(other: Position, leader: Position, tuning: Tuning) -> bool:
     """Two values from the same pages are a list or a range, not a disagreement between sources."""
     ours, theirs = ({finding.url for finding in position.findings} for position in (leader, other))
     return ours != theirs and sum(other.votes) >= tuning.dispute_ratio * sum(leader.votes)
+
+
+def computed_ruling(claim: Claim, finding: Finding) -> Ruling:
+    """What code worked out has no rival sources to be weighed against."""
+    return Ruling(
+        claim=claim,
+        verdict="supported",
+        confidence=finding.score,
+        positions=(Position(findings=(finding,), votes=(finding.score,), credible=True),),
+        assessment=Assessment(findings=(finding,)),
+    )

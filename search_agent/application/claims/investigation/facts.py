@@ -9,7 +9,7 @@ from search_agent.application.claims.table_answers import TableAnswers
 from search_agent.application.runtime.run import Run
 from search_agent.domain.answers.statements import Draft
 from search_agent.domain.evidence.findings import Assessment, Finding
-from search_agent.domain.evidence.verdicts import Position, Ruling, rule
+from search_agent.domain.evidence.verdicts import Ruling, computed_ruling, rule
 from search_agent.domain.investigation.amounts import FormulaFault
 from search_agent.domain.investigation.computed import FormulaOutput, compute
 from search_agent.domain.investigation.moves import Action, Fact, StatedFact
@@ -85,13 +85,9 @@ class Facts:
         line = Quote(page=output, start=0, end=len(output.text), language=self.question.answer_language)
         used = (self.rulings.get(one.name) for one in output.formula.operands)
         score = min((one.confidence for one in used if one), default=_STATEMENT_SCORE)
-        findings = (Finding(quotes=(line,), value=output.value, score=score),)
-        self.rulings[action.name] = Ruling(
-            claim=self._claim(output.formula.label or action.words),
-            verdict="supported",
-            confidence=score,
-            positions=(Position(findings=findings, votes=(score,), credible=True),),
-            assessment=Assessment(findings=findings),
+        finding = Finding(quotes=(line,), value=output.value, score=score)
+        self.rulings[action.name] = computed_ruling(
+            self._claim(output.formula.label or action.words), finding
         )
         return ""
 
